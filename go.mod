@@ -1,0 +1,3 @@
+module cmend
+
+go 1.26.0

@@ -1,0 +1,30 @@
+package source
+
+import "strings"
+
+// Standards are the values of Dialect.Standard, spelt as gcc's -std spells them.
+var Standards = []string{"c89", "c99", "c11", "c17", "gnu89", "gnu99", "gnu11", "gnu17"}
+
+// Dialect is what a course means by "compiles". Its zero value is C99 with no headers of the course's own.
+type Dialect struct {
+	// Standard is one of Standards, or empty for C99.
+	Standard string `json:"standard,omitempty"`
+	// WarningsAsErrors makes errors of cmend's own warnings, whichever checker judges.
+	WarningsAsErrors bool `json:"warnings_as_errors,omitempty"`
+	// Headers holds the text of the course's headers, by the name that #include gives them.
+	// What they declare counts as defined in another file.
+	Headers map[string]string `json:"headers,omitempty"`
+}
+
+// Std is the standard's name, with the default filled in.
+func (d Dialect) Std() string {
+	if d.Standard == "" {
+		return "c99"
+	}
+	return d.Standard
+}
+
+// GNU says whether the library's headers also declare their POSIX and BSD names, such as M_PI.
+func (d Dialect) GNU() bool {
+	return strings.HasPrefix(d.Standard, "gnu")
+}
