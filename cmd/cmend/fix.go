@@ -1,0 +1,203 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/fatih/color"
+
+	"cmend/internal/engine"
+	"cmend/internal/textfile"
+)
+
+const (
+	stdinPath = "-"
+	stdinName = "<stdin>"
+)
+
+type fixCommand struct {
+	Files  []string `arg:"" optional:"" name:"file" help:"The C programs; - is standard input."`
+	Write  bool     `help:"Make the sure fixes in the files themselves."`
+	Unsure bool     `help:"With --write, make the unsure fixes too."`
+	JSON   bool     `name:"json" help:"Print each answer as one line of JSON."`
+	Batch  bool     `help:"Read JSON Lines of {\"id\", \"code\"} from standard input, and answer each."`
+
+	Flags engineFlags `embed:""`
+}
+
+// Validate is called by kong.
+func (c *fixCommand) Validate() error {
+	stdin := slices.Index(c.Files, stdinPath)
+	switch {
+	case c.Batch && len(c.Files) > 0:
+		return errors.New("--batch reads standard input and takes no files")
+	case c.Batch && c.Write:
+		return errors.New("--batch has no file for --write to change; choose one of the two")
+	case !c.Batch && len(c.Files) == 0:
+		return errors.New("name the C file to fix, as in `cmend fix hello.c`")
+	case c.Unsure && !c.Write:
+		return errors.New("--unsure only means something together with --write")
+	case c.Write && stdin >= 0:
+		return errors.New("--write cannot change standard input; name a file")
+	case stdin >= 0 && slices.Contains(c.Files[stdin+1:], stdinPath):
+		return errors.New("standard input can be read only once; give one -")
+	}
+	return nil
+}
+
+func (c *fixCommand) Run(ctx context.Context) error {
+	tier, err := newTier(c.Flags)
+	if err != nil {
+		return err
+	}
+	defer func() { tier.stop() }()
+	if c.Batch {
+		return runBatch(ctx, tier, os.Stdin, os.Stdout)
+	}
+	worst := exitPasses
+	for _, path := range c.Files {
+		result, err := c.fixFile(ctx, tier, path)
+		if errors.Is(err, errNoCompiler) {
+			return err
+		}
+		if err != nil {
+			result = outcome{trouble: err}
+		}
+		if err := c.print(result); err != nil {
+			return err
+		}
+		worst = max(worst, result.exitCode())
+	}
+	return worst
+}
+
+// outcome is what became of one file.
+type outcome struct {
+	name   string
+	file   textfile.File
+	answer engine.Answer // without a Status if there is no answer
+	// made and leftOut are the fixes that --write put in the file, and those that were too unsure for it.
+	made, leftOut []engine.Finding
+	passes        bool  // as the file stands now
+	trouble       error // why there is no answer, or why it was not written
+}
+
+func (o outcome) exitCode() exitCode {
+	switch {
+	case o.trouble != nil:
+		return exitTrouble
+	case o.passes:
+		return exitPasses
+	}
+	return exitFails
+}
+
+func (c *fixCommand) fixFile(ctx context.Context, tier *tier, path string) (outcome, error) {
+	name, file, err := readProgram(path)
+	if err != nil {
+		return outcome{}, fmt.Errorf("%s: %w", name, err)
+	}
+	request, err := c.request(file.Text, filepath.Dir(path))
+	if err != nil {
+		return outcome{}, err
+	}
+	if err := tier.prepare(ctx, request); err != nil {
+		return outcome{}, fmt.Errorf("%s: %w", name, err)
+	}
+	answer, err := tier.Fix(ctx, request)
+	if err != nil {
+		return outcome{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if file.UTF16 {
+		answer.Warnings = slices.Insert(answer.Warnings, 0, utf16Warning())
+	}
+	result := outcome{name: name, file: file, answer: answer, passes: answer.Status == engine.OK}
+	if c.Write {
+		if err := c.write(ctx, tier.Engine, request, &result); err != nil {
+			result.trouble = fmt.Errorf("%s: the file is left as it was: %w", name, err)
+		}
+	}
+	return result, nil
+}
+
+func readProgram(path string) (name string, file textfile.File, err error) {
+	if path == stdinPath {
+		file, err = textfile.ReadFrom(os.Stdin)
+		return stdinName, file, err
+	}
+	file, err = textfile.Read(path)
+	return path, file, err
+}
+
+func (c *fixCommand) request(code, folder string) (engine.Request, error) {
+	dialect, err := c.Flags.dialect(folder)
+	return engine.Request{Code: code, Dialect: dialect}, err
+}
+
+func utf16Warning() engine.Finding {
+	top := engine.Place{Line: 1, Column: 1}
+	return engine.Finding{
+		Kind: "utf-16", Start: top, End: top, Edits: []engine.Edit{},
+		Message: "This file is saved as UTF-16, which gcc cannot read; save it as UTF-8 in your editor.",
+	}
+}
+
+// write makes the chosen fixes in the file, and records them in result.
+func (c *fixCommand) write(ctx context.Context, checker engine.Engine, request engine.Request, result *outcome) (err error) {
+	var chosen []engine.Finding
+	for _, fix := range result.answer.Fixes {
+		if fix.Sure || c.Unsure {
+			chosen = append(chosen, fix)
+		} else {
+			result.leftOut = append(result.leftOut, fix)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil
+	}
+	request.Code = engine.Apply(request.Code, chosen)
+	passes := result.answer.Status == engine.Fixed
+	if len(result.leftOut) > 0 {
+		if passes, err = checker.Passes(ctx, request); err != nil {
+			return err
+		}
+	}
+	if err := result.file.Replace(result.name, request.Code); err != nil {
+		return err
+	}
+	result.made, result.passes = chosen, passes
+	return nil
+}
+
+func (c *fixCommand) print(result outcome) (err error) {
+	answered := result.answer.Status != ""
+	switch {
+	case c.JSON && answered:
+		err = writeJSON(os.Stdout, result.answer)
+		if len(result.leftOut) > 0 {
+			fmt.Fprintf(os.Stderr, "cmend: %s: %s\n", visible(result.name), leftOutSentence(result.leftOut))
+		}
+	case c.JSON:
+		// A line all the same, so that the nth line answers the nth file.
+		err = writeJSON(os.Stdout, map[string]string{"error": result.trouble.Error()})
+	case answered:
+		_, err = io.WriteString(color.Output, report(result))
+	}
+	if result.trouble != nil {
+		complain(result.trouble)
+	}
+	return err
+}
+
+// writeJSON writes value as one line.
+func writeJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

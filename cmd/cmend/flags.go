@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"cmend/internal/course"
+	"cmend/internal/engine"
+	"cmend/internal/source"
+	"cmend/internal/textfile"
+)
+
+// engineFlags choose the proposer, the checker and the dialect. A command embeds them.
+type engineFlags struct {
+	Quick   bool     `help:"Use only cmend's own checker: faster, but no real compiler confirms the answer."`
+	CC      string   `name:"cc" placeholder:"COMPILER" help:"Judge with this installed compiler, such as gcc, in place of the built-in clang."`
+	Model   string   `default:"edit" placeholder:"NAME" help:"What proposes the fixes: edit (the default), frequency, or the path of a .safetensors file."`
+	Config  string   `placeholder:"FILE" help:"The course file. By default, the nearest cmend.toml."`
+	Include []string `short:"I" sep:"none" placeholder:"DIR" help:"Look for headers in this folder too. May be repeated."`
+}
+
+// Validate is called by kong.
+func (f engineFlags) Validate() error {
+	if f.Quick && f.CC != "" {
+		return errors.New("--quick uses no compiler and --cc names one; choose one of the two")
+	}
+	for _, folder := range f.Include {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return fmt.Errorf("-I needs a folder of headers, and there is no folder called %s", folder)
+		}
+	}
+	return nil
+}
+
+// quickEngine returns the quick tier. Setting its Compiler makes it the full tier.
+func (f engineFlags) quickEngine() (engine.Engine, error) {
+	proposer, err := loadProposer(f.Model)
+	if err != nil {
+		return engine.Engine{}, fmt.Errorf("--model %s: %w", f.Model, err)
+	}
+	return engine.Engine{Proposer: proposer}, nil
+}
+
+func loadProposer(name string) (engine.Proposer, error) {
+	switch {
+	case name == "edit":
+		return engine.LoadProposer(nil)
+	case name == "frequency":
+		return engine.FrequencyProposer(nil)
+	case filepath.Ext(name) != ".safetensors":
+		return nil, errors.New("there is no such model; choose edit, frequency, or the path of a .safetensors file")
+	}
+	file, err := os.ReadFile(name)
+	if err != nil {
+		return nil, textfile.Plain(err)
+	}
+	return engine.LoadProposer(file)
+}
+
+// startCompiler returns the full tier's compiler once it is ready, which for clang's first start takes
+// a while; call stop when done with it. It is not for --quick.
+func (f engineFlags) startCompiler(_ context.Context) (compiler engine.Compiler, stop func(), err error) {
+	return nil, nil, errors.New("this build has no compiler; use --quick")
+}
+
+// dialect reads the course file: that of --config, or else the nearest in folder or above.
+func (f engineFlags) dialect(folder string) (source.Dialect, error) {
+	if f.Config != "" {
+		return course.Load(f.Config)
+	}
+	return course.Nearest(folder)
+}
+
+// servedDialect is the one dialect for all code from the network. It holds every header under -I, so
+// that no request causes a file to be read.
+func (f engineFlags) servedDialect() (source.Dialect, error) {
+	dialect, err := f.dialect(".")
+	if err != nil {
+		return source.Dialect{}, err
+	}
+	return course.WithFolders(dialect, f.Include)
+}

@@ -1,0 +1,74 @@
+// Command cmend finds and fixes mistakes in a beginner's C program.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+
+	"github.com/alecthomas/kong"
+)
+
+// version is set by the Makefile.
+var version = "dev"
+
+// commandLine lists the commands. Each has a Run method that returns an error, and may take a context.Context.
+type commandLine struct {
+	Fix fixCommand `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
+
+	Version kong.VersionFlag `help:"Print cmend's version."`
+}
+
+// exitCode is how the process ends; a higher one is worse. As an error from Run, it means that
+// everything has been said already.
+type exitCode int
+
+const (
+	exitPasses  exitCode = 0 // the program passes the checker
+	exitFails   exitCode = 1 // it does not
+	exitTrouble exitCode = 2 // cmend could not do its job
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+func main() {
+	err := run(os.Args[1:])
+	if code, ok := errors.AsType[exitCode](err); ok {
+		os.Exit(int(code))
+	}
+	if err != nil {
+		complain(err)
+		os.Exit(int(exitTrouble))
+	}
+}
+
+func run(args []string) error {
+	parser := kong.Must(&commandLine{},
+		kong.Name("cmend"),
+		kong.Description("cmend finds and fixes mistakes in a beginner's C program. Start with: cmend fix hello.c"),
+		kong.Vars{"version": "cmend " + version},
+		kong.BindTo(context.Background(), (*context.Context)(nil)),
+		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see `cmend --help`)", err)
+	}
+	return command.Run()
+}
+
+// verbatim stands in for kong's own mapper, which would garble a file name that is not UTF-8.
+func verbatim(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(token.String())
+	}
+	return err
+}
+
+// complain says on standard error why cmend could not do something.
+func complain(err error) {
+	fmt.Fprintln(os.Stderr, "cmend:", visible(err.Error()))
+}
