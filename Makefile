@@ -1,0 +1,116 @@
+# Written for GNU make 3.81 and BSD tools, which is what macOS has.
+
+VERSION ?= 0.1.0
+PREFIX ?= /usr/local
+ADDR ?= 127.0.0.1:8080
+FUZZTIME ?= 10s
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+
+export GOTOOLCHAIN := go1.27.3
+export CGO_ENABLED := 0
+CLANG_VERSION := 21.1.4-3
+LINT_VERSION := v2.15.0
+
+LDFLAGS := -s -w -X main.version=$(VERSION)
+WASM := GOOS=js GOARCH=wasm
+WASM_TESTED := ./internal/kernel/... ./internal/model/...
+
+# The files under some folders, without tests and what make writes. The folders are listed too, as
+# deleting a file shows only in its folder's time.
+sources = $(shell find $(1) \( -name built -o -name test -o -name testdata -o -name '.*' \) -prune \
+	-o ! -name '*_test.go' -print)
+
+GO_MODULE := Makefile go.mod go.sum
+NODE_MODULES := node_modules/.package-lock.json
+LINTER := .cache/golangci-lint-$(LINT_VERSION).installed
+BUILT := internal/assets/built
+CLANG := $(BUILT)/llvm.wasm.zst
+PAGE := $(BUILT)/page/index.html
+NOTICES := dist/THIRD-PARTY-LICENSES.txt
+
+.PHONY: all run install package test lint test-go test-wasm test-browser test-tools fuzz clean
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: bin/cmend
+
+run: bin/cmend
+	bin/cmend serve --addr $(ADDR)
+
+# zsh leaves the ~ of PREFIX=~/.local to us.
+BINDIR = $(DESTDIR)$(patsubst ~%,$(HOME)%,$(PREFIX))/bin
+install: bin/cmend
+	mkdir -p "$(BINDIR)"
+	install -m 755 bin/cmend "$(BINDIR)/cmend"
+
+package: $(CLANG) $(PAGE)
+	scripts/package.sh "$(VERSION)" "$(LDFLAGS)" $(PLATFORMS)
+
+clean:
+	rm -rf bin dist release $(BUILT)/*
+
+# The build
+
+bin/cmend: $(GO_MODULE) $(CLANG) $(PAGE) $(call sources,cmd backend internal training)
+	go build -ldflags "$(LDFLAGS)" -o $@ ./cmd/cmend
+
+$(NODE_MODULES): package.json package-lock.json
+	npm ci --no-audit --no-fund
+
+.cache/yowasp-clang-$(CLANG_VERSION).tgz:
+	mkdir -p .cache
+	npm pack --loglevel=warn --pack-destination .cache @yowasp/clang@$(CLANG_VERSION)
+
+$(CLANG): .cache/yowasp-clang-$(CLANG_VERSION).tgz $(call sources,internal/assets/pack)
+	go run ./internal/assets/pack $< $(BUILT)
+
+# The rest of dist/ comes after this, which starts the folder afresh.
+dist/index.html: Makefile index.html $(NODE_MODULES) $(call sources,web)
+	rm -rf dist
+	npm run build
+	touch $@
+
+dist/engine.wasm: dist/index.html $(GO_MODULE) $(call sources,wasm internal)
+	$(WASM) go build -trimpath -ldflags "-s -w" -o $@ ./wasm
+
+dist/edit.safetensors: dist/index.html $(call sources,internal/model)
+	go run ./internal/model/quantize internal/model/weights/edit.safetensors $@
+
+$(NOTICES): dist/index.html $(GO_MODULE) LICENSE NOTICE.md $(call sources,scripts/notices)
+	go run ./scripts/notices > $@
+
+$(PAGE): dist/index.html dist/engine.wasm dist/edit.safetensors $(NOTICES)
+	rm -rf $(@D)
+	cp -R dist $(@D)
+
+# The tests
+
+test: lint test-go test-wasm test-browser
+
+lint: $(LINTER) $(NODE_MODULES)
+	scripts/check-imports.sh
+	.cache/bin/golangci-lint run
+	$(WASM) .cache/bin/golangci-lint run ./wasm/... ./internal/kernel/...
+	$(WASM) go vet ./wasm/... $(WASM_TESTED)
+	npm run lint
+
+# The first line fills clang's cache, or else each package's tests would compile clang for themselves.
+test-go: bin/cmend test-tools
+	echo 'int main(void) { return 0; }' | bin/cmend fix -
+	go test ./...
+
+test-wasm:
+	$(WASM) go test -exec "'$(CURDIR)/scripts/run-wasm.sh'" $(WASM_TESTED)
+
+test-browser: bin/cmend test-tools
+	npm test
+
+test-tools:
+	scripts/install-test-tools.sh
+
+fuzz: $(CLANG)
+	scripts/fuzz.sh $(FUZZTIME)
+
+$(LINTER):
+	GOBIN="$(CURDIR)/.cache/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	touch $@

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Installs the programs that only the tests need, if they are missing: Chromium, and gcc with a C library.
+set -euo pipefail
+
+has() { command -v "$1" >/dev/null; }
+
+has_chromium() {
+  [[ -n ${CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome ||
+    [[ -d /Applications/Chromium.app || -d '/Applications/Google Chrome.app' ]]
+}
+
+has_gcc() { echo '#include <stdio.h>' | gcc -fsyntax-only -xc - 2>/dev/null; }
+
+if has_chromium && has_gcc; then
+  exit 0
+elif has apt-get; then
+  sudo=sudo
+  [[ $(id -u) != 0 ]] || sudo=
+  packages=()
+  has_chromium || packages+=(chromium)
+  has_gcc || packages+=(gcc libc6-dev)
+  $sudo apt-get update
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${packages[@]}"
+elif has brew && has_gcc; then
+  # On macOS, gcc comes in the same Command Line Tools as make.
+  brew install --cask google-chrome
+else
+  echo "The tests need Chromium (on PATH, or named by CHROMIUM) and gcc. Install them, and run this again." >&2
+  exit 1
+fi
