@@ -1,0 +1,92 @@
+package kernel
+
+import "math"
+
+// reference serves every CPU without a vector path, and the ends of slices on those with one.
+var reference = path{
+	name: "go", lanes: 1,
+	dot: dotGo, largest: largestGo, exp: expGo, combine: combineGo,
+	gate: gateGo, mulAdd: mulAddGo, gather: gatherGo, scatter: scatterGo,
+}
+
+// matMulGo computes c = a·b + d.
+func matMulGo(c, a, b, d Matrix) {
+	if b.colStride != 1 {
+		b = b.clone()
+	}
+	for i := range c.Rows {
+		sum := c.Row(i)
+		if d.Data == nil {
+			clear(sum)
+		} else {
+			copy(sum, d.Row(i))
+		}
+		for k := range a.Cols {
+			x := a.at(i, k)
+			for j, y := range b.Row(k)[:len(sum)] {
+				sum[j] += x * y
+			}
+		}
+	}
+}
+
+func dotGo(x, y []float32) (sum float32) {
+	for i := range x {
+		sum += x[i] * y[i]
+	}
+	return sum
+}
+
+func largestGo(x []float32) float32 {
+	top := float32(math.Inf(-1))
+	for _, v := range x {
+		if v > top {
+			top = v
+		}
+	}
+	return top
+}
+
+func expGo(dst, x []float32, shift float32) (sum float32) {
+	for i := range dst {
+		dst[i] = float32(math.Exp(float64(max(x[i]-shift, expFloor))))
+		sum += dst[i]
+	}
+	return sum
+}
+
+func combineGo(dst, x, y []float32, a, b float32) {
+	for i := range dst {
+		dst[i] = a*x[i] + b*y[i]
+	}
+}
+
+func gateGo(dst, x, y []float32, a float32) {
+	for i := range dst {
+		dst[i] = a * max(x[i], 0) * y[i]
+	}
+}
+
+func mulAddGo(dst, x, y []float32) {
+	for i := range dst {
+		dst[i] += x[i] * y[i]
+	}
+}
+
+func gatherGo(dst, table []float32, rows []int32, stride int) {
+	clear(dst)
+	for _, row := range rows {
+		for i, v := range table[int(row)*stride:][:len(dst)] {
+			dst[i] += v
+		}
+	}
+}
+
+func scatterGo(src, table []float32, rows []int32, stride int) {
+	for _, row := range rows {
+		dst := table[int(row)*stride:][:len(src)]
+		for i, v := range src {
+			dst[i] += v
+		}
+	}
+}
