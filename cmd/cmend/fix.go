@@ -12,6 +12,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"cmend/internal/course"
 	"cmend/internal/engine"
 	"cmend/internal/textfile"
 )
@@ -137,6 +138,9 @@ func readProgram(path string) (name string, file textfile.File, err error) {
 
 func (c *fixCommand) request(code, folder string) (engine.Request, error) {
 	dialect, err := c.Flags.dialect(folder)
+	if err == nil {
+		dialect, err = course.WithIncludes(dialect, code, folder, c.Flags.Include)
+	}
 	return engine.Request{Code: code, Dialect: dialect}, err
 }
 

@@ -9,7 +9,9 @@ import (
 
 	"cmend/internal/course"
 	"cmend/internal/engine"
+	"cmend/internal/sandbox"
 	"cmend/internal/source"
+	"cmend/internal/syntax"
 	"cmend/internal/textfile"
 )
 
@@ -62,8 +64,12 @@ func loadProposer(name string) (engine.Proposer, error) {
 
 // startCompiler returns the full tier's compiler once it is ready, which for clang's first start takes
 // a while; call stop when done with it. It is not for --quick.
-func (f engineFlags) startCompiler(_ context.Context) (compiler engine.Compiler, stop func(), err error) {
-	return nil, nil, errors.New("this build has no compiler; use --quick")
+func (f engineFlags) startCompiler(ctx context.Context) (compiler engine.Compiler, stop func(), err error) {
+	clang, err := sandbox.Clang(ctx, sandbox.Options{Progress: clangProgress(), Links: syntax.Links})
+	if err != nil {
+		return nil, nil, err
+	}
+	return clang, func() { _ = clang.Close() }, nil
 }
 
 // dialect reads the course file: that of --config, or else the nearest in folder or above.

@@ -81,7 +81,7 @@ func renderDiff(before, after []markedLine, first int) string {
 		context = 1 // a whole new line makes sense only between its neighbours
 	}
 	var out strings.Builder
-	old, next := 0, 0 // the first lines of before and after that are not yet dealt with
+	old := 0 // the first line of before that is not yet dealt with
 	changes := lcs.DiffLines(texts(before), texts(after))
 	for i, change := range changes {
 		for old = max(old, change.Start-context); old < change.Start; old++ {
@@ -90,7 +90,7 @@ func renderDiff(before, after []markedLine, first int) string {
 		for ; old < change.End; old++ {
 			out.WriteString(before[old].render(first+old, removedStyle))
 		}
-		for next = change.ReplStart; next < change.ReplEnd; next++ {
+		for next := change.ReplStart; next < change.ReplEnd; next++ {
 			out.WriteString(after[next].render(0, addedStyle))
 		}
 		limit := len(before)
@@ -104,7 +104,8 @@ func renderDiff(before, after []markedLine, first int) string {
 	return out.String()
 }
 
-// markedLine is a line without its line break, and the parts of it that stand out, in order.
+// markedLine is a line without its line break, and the parts of it that stand out, in order. An empty
+// mark is where the other side of the diff has something.
 type markedLine struct {
 	text  string
 	marks []source.Span
@@ -127,7 +128,7 @@ func splitLines(text string, marks []source.Span) []markedLine {
 		if number == 1 && strings.HasPrefix(text, "\ufeff") {
 			span.Start += len("\ufeff")
 		}
-		for len(marks) > 0 && marks[0].End <= span.Start {
+		for len(marks) > 0 && marks[0].End < span.Start {
 			marks = marks[1:]
 		}
 		all = append(all, markedLine{text, marks}.slice(span))
@@ -139,10 +140,10 @@ func splitLines(text string, marks []source.Span) []markedLine {
 func (m markedLine) slice(span source.Span) markedLine {
 	part := markedLine{text: m.text[span.Start:span.End]}
 	for _, mark := range m.marks {
-		if mark.Start >= span.End {
+		if mark.Start > span.End {
 			break
 		}
-		if start, end := max(mark.Start, span.Start), min(mark.End, span.End); start < end {
+		if start, end := max(mark.Start, span.Start), min(mark.End, span.End); start <= end {
 			part.marks = append(part.marks, source.Span{Start: start - span.Start, End: end - span.Start})
 		}
 	}
@@ -198,7 +199,7 @@ func (m markedLine) render(number int, look style) string {
 		label = strconv.Itoa(number)
 	}
 	rendered := strings.TrimRight(fmt.Sprintf("%s %s %s", faint.Sprintf("%6s |", label), look.text.Sprint(look.sign), &text), " ") + "\n"
-	if wholeLine := !strings.Contains(carets.String(), " "); color.NoColor && len(m.marks) > 0 && !wholeLine {
+	if partlyMarked := strings.Contains(carets.String(), "^") && strings.Contains(carets.String(), " "); color.NoColor && partlyMarked {
 		rendered += fmt.Sprintf("%6s |   %s\n", "", strings.TrimRight(carets.String(), " "))
 	}
 	return rendered

@@ -32,6 +32,8 @@ func standing(result outcome) string {
 		return fmt.Sprintf("%s, and it now %s.", made, passes)
 	case len(result.made) > 0:
 		return fmt.Sprintf("%s, but it still %s.", made, fails)
+	case len(result.leftOut) > 0:
+		return fmt.Sprintf("%s is unchanged, and %s.", name, fails)
 	case answer.Status == engine.OK:
 		return fmt.Sprintf("%s %s.", subject, passes)
 	case answer.Status == engine.Stuck:

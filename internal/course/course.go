@@ -56,15 +56,23 @@ type setter func(value any) error
 func (s setter) UnmarshalTOML(value any) error { return s(value) }
 
 func parse(text, folder string) (source.Dialect, error) {
-	var values map[string]toml.Primitive
-	document, err := toml.Decode(text, &values)
+	var top toml.Primitive
+	document, err := toml.Decode(text, &top)
 	if err != nil {
 		return source.Dialect{}, err
 	}
 	var dialect source.Dialect
 	for _, key := range document.Keys() {
-		decode := setter(func(value any) error { return set(&dialect, key[0], value, folder) })
-		if err := document.PrimitiveDecode(values[key[0]], &decode); err != nil {
+		value := top
+		for _, part := range key { // a dotted key has several parts, and only the last has a line
+			var table map[string]toml.Primitive
+			if err := document.PrimitiveDecode(value, &table); err != nil {
+				return source.Dialect{}, err
+			}
+			value = table[part]
+		}
+		decode := setter(func(value any) error { return set(&dialect, key.String(), value, folder) })
+		if err := document.PrimitiveDecode(value, &decode); err != nil {
 			return source.Dialect{}, err
 		}
 	}
