@@ -15,7 +15,8 @@ import (
 //go:embed all:built
 var built embed.FS
 
-// Module returns clang and wasm-ld as one WASI module. Each call decompresses it afresh, some 75 MB.
+// Module returns clang and wasm-ld as one WASI module, metered by package meter. Each call decompresses it
+// afresh, some 75 MB.
 func Module() ([]byte, error) {
 	return module(built)
 }

@@ -21,6 +21,8 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
+
+	"cmend/internal/sandbox/meter"
 )
 
 const (
@@ -102,7 +104,12 @@ func readTar(r io.Reader) (map[string][]byte, error) {
 	}
 }
 
+// packModule meters the module here, once, so that no start of cmend pays for it.
 func packModule(module []byte) ([]byte, error) {
+	module, err := meter.Add(module)
+	if err != nil {
+		return nil, err
+	}
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression))
 	if err != nil {
 		return nil, err

@@ -1,0 +1,108 @@
+package clang
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"cmend/internal/clang/messages"
+	"cmend/internal/source"
+)
+
+// maxBatch bounds a run's programs, so that a Runner's limits mean much the same for any call.
+const maxBatch = 32
+
+// LinkTest says whether every name that a program uses is defined in it or in the library. It is a short cut:
+// false only makes the checker link the program.
+type LinkTest func(program string, dialect source.Dialect) bool
+
+// Checker judges programs with clang. It is an engine.Compiler, safe for concurrent use.
+type Checker struct {
+	runner Runner
+	links  LinkTest
+	// precompiled holds precompiled headers, by the standard and their #include lines.
+	precompiled *lru.Cache[string, []byte]
+}
+
+// New returns a checker. With a nil LinkTest, it links every program that compiles.
+func New(runner Runner, links LinkTest) *Checker {
+	precompiled, _ := lru.New[string, []byte](maxPrecompiled) // fails only for a size below one
+	return &Checker{runner, links, precompiled}
+}
+
+// Name is "clang".
+func (*Checker) Name() string {
+	return "clang"
+}
+
+// Check returns the errors of each program, in the order of its text; none if it compiles and links.
+func (c *Checker) Check(ctx context.Context, programs []string, dialect source.Dialect) ([][]source.Diagnostic, error) {
+	if !slices.Contains(source.Standards, dialect.Std()) {
+		return nil, fmt.Errorf("%q is not a standard of C; use one of %s", dialect.Standard, strings.Join(source.Standards, ", "))
+	}
+	verdicts := make([][]source.Diagnostic, 0, len(programs))
+	for len(verdicts) < len(programs) {
+		judged, err := c.checkBatch(ctx, nextBatch(programs[len(verdicts):]), dialect)
+		if err != nil {
+			return nil, err
+		}
+		verdicts = append(verdicts, judged...)
+	}
+	for i, program := range programs {
+		if len(verdicts[i]) > 0 || c.links != nil && c.links(program, dialect) {
+			continue
+		}
+		var err error
+		if verdicts[i], err = c.link(ctx, program, dialect); err != nil {
+			return nil, err
+		}
+	}
+	return verdicts, nil
+}
+
+// nextBatch returns the first programs, as many as can share a run. One with a pragma ends the batch, since
+// what it sets for diagnostics would last into the files after it.
+func nextBatch(programs []string) []string {
+	programs = programs[:min(len(programs), maxBatch)]
+	if i := slices.IndexFunc(programs, func(p string) bool { return strings.Contains(p, "ragma") }); i >= 0 {
+		return programs[:i+1]
+	}
+	return programs
+}
+
+// checkBatch checks syntax and types in one run. A fatal error silences the files after it, so it may return
+// the verdicts of only the first programs; never of none.
+func (c *Checker) checkBatch(ctx context.Context, programs []string, dialect source.Dialect) ([][]source.Diagnostic, error) {
+	job := LinuxJob(dialect, "-fsyntax-only")
+	texts, err := c.precompile(ctx, &job, programs, dialect)
+	if err != nil {
+		return nil, err
+	}
+	// The sentinel's error proves that clang was still reporting when it had read every program.
+	sentinel := len(programs)
+	var files []messages.File
+	for _, text := range append(texts, "#error end\n") {
+		files = append(files, messages.File{Path: job.addProgram(text), Text: text})
+	}
+	result, err := c.runner.Run(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+
+	verdicts := make([][]source.Diagnostic, len(programs))
+	for _, e := range messages.Errors(string(result.Stderr), files) {
+		if e.Program < sentinel {
+			verdicts[e.Program] = append(verdicts[e.Program], classify(e, programs[e.Program]))
+		}
+		if e.Fatal || e.Program == sentinel {
+			for _, verdict := range verdicts {
+				messages.Sort(verdict)
+			}
+			return verdicts[:min(e.Program+1, sentinel)], nil
+		}
+	}
+	return nil, failure("clang", result)
+}
