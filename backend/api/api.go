@@ -1,0 +1,85 @@
+// Package api holds the plain HTTP routes. It imports only the engine, so any host can serve them.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"unicode/utf8"
+
+	"cmend/internal/engine"
+)
+
+// MaxMessageBytes fits the largest program even if JSON spends six bytes, \u00XX, on each of its bytes.
+const MaxMessageBytes = 6*engine.MaxBytes + 1024
+
+// FixFunc repairs one program as the course's dialect defines it.
+type FixFunc func(ctx context.Context, code string) (engine.Answer, error)
+
+// Fix serves POST /api/v1/fix.
+func Fix(fix FixFunc) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		code, err := readCode(w, r)
+		if err != nil {
+			AsError(err).ServeHTTP(w, r)
+			return
+		}
+		answer, err := fix(r.Context(), code)
+		if err != nil {
+			AsError(err).ServeHTTP(w, r)
+			return
+		}
+		writeJSON(w, http.StatusOK, answer)
+	})
+}
+
+func readCode(w http.ResponseWriter, r *http.Request) (string, error) {
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", "POST")
+		return "", &Error{http.StatusMethodNotAllowed, "Send the program with POST."}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxMessageBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return "", engine.ErrTooLarge
+	}
+	if err != nil {
+		return "", &Error{http.StatusBadRequest, "The request broke off before its end; send it again."}
+	}
+	// The decoder would swap bad bytes for U+FFFD, and the answer would then be for another program.
+	if !utf8.Valid(body) {
+		return "", &Error{http.StatusBadRequest, "The body is not UTF-8 text; send JSON in UTF-8."}
+	}
+	var request struct {
+		Code *string `json:"code"`
+	}
+	if json.Unmarshal(body, &request) != nil || request.Code == nil {
+		return "", &Error{http.StatusBadRequest, `The body must be JSON like {"code": "int main(void) { return 0; }"}.`}
+	}
+	return *request.Code, nil
+}
+
+// Health serves /healthz. state returns the checker that judges a request now, and how far the
+// compiler is: "starting", "ready", "failed" or "off".
+func Health(state func() (checker, compiler string)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet && r.Method != http.MethodHead {
+			w.Header().Set("Allow", "GET, HEAD")
+			(&Error{http.StatusMethodNotAllowed, "Ask for the server's health with GET."}).ServeHTTP(w, r)
+			return
+		}
+		checker, compiler := state()
+		writeJSON(w, http.StatusOK, map[string]string{"status": "ok", "checker": checker, "compiler": compiler})
+	})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false) // keeps <stdio.h> readable
+	_ = encoder.Encode(value)    // fails only when the client has gone
+}

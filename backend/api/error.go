@@ -1,0 +1,45 @@
+package api
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"cmend/internal/engine"
+)
+
+// Error is a failure as the client sees it.
+type Error struct {
+	Status  int    `json:"-"`
+	Message string `json:"error"` // one sentence
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// ServeHTTP answers a request with the error.
+func (e *Error) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	if e.Status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "5")
+	}
+	writeJSON(w, e.Status, e)
+}
+
+// AsError chooses the status and the sentence for err. It keeps the server's own failures to itself.
+func AsError(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	switch {
+	case errors.Is(err, engine.ErrTooLarge):
+		return &Error{http.StatusRequestEntityTooLarge, sentence(err)}
+	case engine.Refused(err):
+		return &Error{http.StatusBadRequest, sentence(err)}
+	default:
+		return &Error{http.StatusInternalServerError, "The server failed while it checked this program."}
+	}
+}
+
+func sentence(err error) string {
+	text := err.Error()
+	return strings.ToUpper(text[:1]) + text[1:] + "."
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"cmend/backend"
+	"cmend/internal/assets"
+	"cmend/internal/engine"
+)
+
+type serveCommand struct {
+	Addr        string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; 127.0.0.1:8080 by default. Port 0 takes any free one."`
+	AllowOrigin []string `placeholder:"ORIGIN" help:"Let pages of this site, such as https://cs.example.edu, use the API. May be repeated."`
+
+	Flags engineFlags `embed:""`
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	config, err := c.config()
+	if err != nil {
+		return err
+	}
+	ctx, stopListening := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stopListening()
+	context.AfterFunc(ctx, stopListening) // so that a second Ctrl-C does not wait for the drain
+
+	stopCompiler := make(chan func(), 1)
+	defer func() {
+		if len(stopCompiler) > 0 {
+			(<-stopCompiler)()
+		}
+	}()
+	start := func(ctx context.Context) (engine.Compiler, error) {
+		compiler, stop, err := c.Flags.startCompiler(ctx)
+		if err == nil {
+			stopCompiler <- stop
+		}
+		return compiler, err
+	}
+	switch {
+	case c.Flags.CC != "":
+		// An installed compiler starts at once, so a wrong name can stop the server before anyone relies on it.
+		compiler, err := start(ctx)
+		if err != nil {
+			return err
+		}
+		config.StartCompiler = func(context.Context) (engine.Compiler, error) { return compiler, nil }
+	case !c.Flags.Quick:
+		config.StartCompiler = start
+	}
+
+	server, err := backend.New(config)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", c.Addr)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --addr HOST:PORT", err)
+	}
+	fmt.Printf("cmend is serving its page at http://%s\n", listener.Addr())
+	return server.Serve(ctx, listener)
+}
+
+func (c *serveCommand) config() (backend.Config, error) {
+	page, err := assets.Page()
+	if err != nil {
+		return backend.Config{}, err
+	}
+	quick, err := c.Flags.quickEngine()
+	if err != nil {
+		return backend.Config{}, err
+	}
+	dialect, err := c.Flags.servedDialect()
+	return backend.Config{
+		Page:         page,
+		Proposer:     quick.Proposer,
+		Dialect:      dialect,
+		AllowOrigins: c.AllowOrigin,
+		Log:          slog.New(slog.NewTextHandler(os.Stderr, nil)),
+	}, err
+}
