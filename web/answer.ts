@@ -1,0 +1,40 @@
+// The JSON of internal/engine/answer.go, which says what each field means.
+
+export interface Place {
+  line: number;
+  column: number;
+  byte: number;
+}
+
+export interface Edit {
+  start: Place;
+  end: Place;
+  text: string;
+}
+
+export interface Finding {
+  kind: string;
+  start: Place;
+  end: Place;
+  message: string;
+  sure: boolean;
+  edits: Edit[];
+}
+
+export interface Answer {
+  status: "ok" | "fixed" | "partial" | "stuck";
+  code: string;
+  sure: boolean;
+  alternatives: string[];
+  checker: string;
+  fixes: Finding[];
+  errors: Finding[];
+  warnings: Finding[];
+}
+
+/** The engine will not read this input, in any tier. */
+export class Refusal extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
