@@ -13,6 +13,8 @@ import (
 //go:embed names.txt
 var namesText string
 
+// symbolsText lists what glibc's libc and libm export, but for their internals; and alloca, which gcc inlines.
+//
 //go:embed symbols.txt
 var symbolsText string
 
@@ -51,10 +53,8 @@ func readNames() table {
 
 // readSet reads a HeaderSet that is written as one hexadecimal number.
 func readSet(digits string) HeaderSet {
-	cut := max(0, len(digits)-16)
-	high, _ := strconv.ParseUint(digits[:cut], 16, 64) // no digits is zero
-	low, _ := strconv.ParseUint(digits[cut:], 16, 64)
-	return HeaderSet{low, high}
+	bits, _ := strconv.ParseUint(digits, 16, 64) // the generator wrote it
+	return HeaderSet{bits}
 }
 
 func readSymbols() map[string]bool {

@@ -1,0 +1,1 @@
+/* glibc's limits.h has no page size. */

@@ -1,0 +1,1 @@
+typedef long __jmp_buf[8];
