@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -100,7 +101,7 @@ func (r *repairs) fix(ctx context.Context, code string) (engine.Answer, error) {
 		outcome = "cancelled"
 	default:
 		outcome = "failed"
-		r.log.Error("a repair failed", "checker", tier.checker, "error", rootCause(err))
+		r.log.Error("a repair failed", "checker", tier.checker, "error", headline(err))
 	}
 	took := time.Since(began)
 	r.metrics.repairs.WithLabelValues(tier.checker, outcome).Inc()
@@ -128,10 +129,12 @@ func (r *repairs) run(ctx context.Context, with engine.Engine, code string) (ans
 	return with.Fix(ctx, engine.Request{Code: code, Dialect: r.dialect})
 }
 
-// rootCause drops what was wrapped around an error, where a compiler's output may quote the program.
-func rootCause(err error) error {
+// headline is the innermost error up to its first colon. What follows one may be a compiler's output,
+// which quotes the program.
+func headline(err error) string {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return err
+	text, _, _ := strings.Cut(err.Error(), ":")
+	return text
 }

@@ -1,0 +1,79 @@
+// Real Chromium, and pages that fail a test by logging an error.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import type { Answer } from "../answer";
+import type { CMend } from "../element";
+
+function findChromium(): string {
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+  const found =
+    process.env.CHROMIUM ||
+    [
+      ...(process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name))),
+      "/Applications/Chromium.app/Contents/MacOS/Chromium",
+      "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ].find((path) => existsSync(path));
+  if (!found) throw new Error("The browser tests need Chromium; install it, or set CHROMIUM to its path.");
+  return found;
+}
+
+export function launch(): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+}
+
+/** A page with one <c-mend>, in a browser profile of its own. */
+export class Tab {
+  /** Errors on the console, and requests that failed. */
+  readonly problems: string[] = [];
+  readonly requests: string[] = [];
+  /** The detail of each cmend-result event. */
+  readonly results: Answer[] = [];
+
+  private constructor(readonly page: Page) {}
+
+  static async open(browser: Browser, options: BrowserContextOptions = {}): Promise<Tab> {
+    const tab = new Tab(await browser.newPage(options));
+    const { page, problems, requests } = tab;
+    page.setDefaultTimeout(60_000);
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    page.on("request", (request) => requests.push(request.url()));
+    page.on("websocket", (socket) => requests.push(socket.url()));
+    page.on("requestfailed", (request) => problems.push(`failed: ${request.url()}`));
+    page.on("response", (response) => response.status() >= 400 && problems.push(`failed: ${response.url()}`));
+    await page.exposeFunction("record", (answer: Answer) => tab.results.push(answer));
+    await page.addInitScript('addEventListener("cmend-result", (event) => record(event.detail))');
+    return tab;
+  }
+
+  get #element() {
+    return this.page.locator("c-mend");
+  }
+
+  code(): Promise<string> {
+    return this.#element.evaluate((element: CMend) => element.code);
+  }
+
+  setCode(code: string): Promise<void> {
+    return this.#element.evaluate((element: CMend, code) => void Object.assign(element, { code }), code);
+  }
+
+  async fix(code?: string): Promise<Answer> {
+    if (code !== undefined) await this.setCode(code);
+    return this.#element.evaluate((element: CMend) => element.fix());
+  }
+
+  press(name: string | RegExp): Promise<void> {
+    return this.page.getByRole("button", { name }).first().click();
+  }
+
+  /** Waits until the text is on show. */
+  sees(text: string | RegExp): Promise<void> {
+    return this.page.getByText(text).first().waitFor();
+  }
+
+  verdict(): Promise<string> {
+    return this.page.getByRole("status").innerText();
+  }
+}
