@@ -28,3 +28,8 @@ func (d Dialect) Std() string {
 func (d Dialect) GNU() bool {
 	return strings.HasPrefix(d.Standard, "gnu")
 }
+
+// Year is the last two digits of the standard's year.
+func (d Dialect) Year() string {
+	return strings.TrimLeft(d.Std(), "cgnu")
+}
