@@ -16,7 +16,8 @@ var version = "dev"
 
 // commandLine lists the commands. Each has a Run method that returns an error, and may take a context.Context.
 type commandLine struct {
-	Fix fixCommand `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
+	Fix   fixCommand   `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
+	Serve serveCommand `cmd:"" help:"Serve the web page and the API."`
 
 	Version kong.VersionFlag `help:"Print cmend's version."`
 }
