@@ -5,7 +5,7 @@ set -euo pipefail
 has() { command -v "$1" >/dev/null; }
 
 has_chromium() {
-  [[ -n ${CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome ||
+  [[ -n ${CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome || has google-chrome-stable ||
     [[ -d /Applications/Chromium.app || -d '/Applications/Google Chrome.app' ]]
 }
 
