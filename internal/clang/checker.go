@@ -23,7 +23,7 @@ type LinkTest func(program string, dialect source.Dialect) bool
 type Checker struct {
 	runner Runner
 	links  LinkTest
-	// precompiled holds precompiled headers, by the standard and their #include lines.
+	// precompiled holds precompiled headers, by their flags and #include lines.
 	precompiled *lru.Cache[string, []byte]
 }
 
@@ -45,7 +45,7 @@ func (c *Checker) Check(ctx context.Context, programs []string, dialect source.D
 	}
 	verdicts := make([][]source.Diagnostic, 0, len(programs))
 	for len(verdicts) < len(programs) {
-		judged, err := c.checkBatch(ctx, nextBatch(programs[len(verdicts):]), dialect)
+		judged, err := c.checkBatch(ctx, programs[len(verdicts):], dialect)
 		if err != nil {
 			return nil, err
 		}
@@ -63,21 +63,24 @@ func (c *Checker) Check(ctx context.Context, programs []string, dialect source.D
 	return verdicts, nil
 }
 
-// nextBatch returns the first programs, as many as can share a run. One with a pragma ends the batch, since
-// what it sets for diagnostics would last into the files after it.
-func nextBatch(programs []string) []string {
-	programs = programs[:min(len(programs), maxBatch)]
-	if i := slices.IndexFunc(programs, func(p string) bool { return strings.Contains(p, "ragma") }); i >= 0 {
-		return programs[:i+1]
+// nextBatch returns the first programs, as many as can share a run, and the flags that they need.
+func nextBatch(programs []string, dialect source.Dialect) (batch, flags []string) {
+	flags = builtinFlags(programs[0], dialect)
+	n := 1
+	// What a pragma sets for diagnostics would last into the files after it.
+	for n < min(len(programs), maxBatch) && !strings.Contains(programs[n-1], "ragma") &&
+		slices.Equal(builtinFlags(programs[n], dialect), flags) {
+		n++
 	}
-	return programs
+	return programs[:n], flags
 }
 
-// checkBatch checks syntax and types in one run. A fatal error silences the files after it, so it may return
-// the verdicts of only the first programs; never of none.
+// checkBatch checks the syntax and types of the first programs, at least one, in one run. It returns fewer
+// verdicts than nextBatch has programs after a fatal error, which silences the files that follow.
 func (c *Checker) checkBatch(ctx context.Context, programs []string, dialect source.Dialect) ([][]source.Diagnostic, error) {
-	job := LinuxJob(dialect, "-fsyntax-only")
-	texts, err := c.precompile(ctx, &job, programs, dialect)
+	programs, flags := nextBatch(programs, dialect)
+	job := LinuxJob(dialect, append([]string{"-fsyntax-only"}, flags...)...)
+	texts, err := c.precompile(ctx, &job, programs, dialect, flags)
 	if err != nil {
 		return nil, err
 	}
@@ -92,16 +95,15 @@ func (c *Checker) checkBatch(ctx context.Context, programs []string, dialect sou
 		return nil, err
 	}
 
-	verdicts := make([][]source.Diagnostic, len(programs))
-	for _, e := range messages.Errors(string(result.Stderr), files) {
-		if e.Program < sentinel {
-			verdicts[e.Program] = append(verdicts[e.Program], classify(e, programs[e.Program]))
-		}
-		if e.Fatal || e.Program == sentinel {
-			for _, verdict := range verdicts {
-				messages.Sort(verdict)
+	found := make([][]messages.Message, len(files))
+	for _, m := range messages.Read(string(result.Stderr), files) {
+		found[m.Program] = append(found[m.Program], m)
+		if m.Fatal || m.Program == sentinel {
+			verdicts := make([][]source.Diagnostic, min(m.Program+1, sentinel))
+			for i := range verdicts {
+				verdicts[i] = asGCC(found[i], programs[i])
 			}
-			return verdicts[:min(e.Program+1, sentinel)], nil
+			return verdicts, nil
 		}
 	}
 	return nil, failure("clang", result)

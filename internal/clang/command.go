@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"cmend/internal/clang/messages"
 	"cmend/internal/source"
 )
 
@@ -47,7 +48,7 @@ func frontEnd(triple string, dialect source.Dialect, args ...string) Job {
 		files[path.Join(workDir, name)] = []byte(text)
 	}
 	return Job{Files: files, Args: slices.Concat([]string{
-		"llvm", "clang", "-cc1", "-triple", triple, "-std=" + dialect.Std(), "-fgnuc-version=4.2.1",
+		"llvm", "clang", "-cc1", "-triple", triple, "-fgnuc-version=4.2.1",
 		"-I", workDir,
 		"-internal-isystem", "/linux/include",
 		"-internal-isystem", "/usr/include/wasm32-wasip1",
@@ -55,30 +56,28 @@ func frontEnd(triple string, dialect source.Dialect, args ...string) Job {
 		// wasi-libc's headers are musl's, with what WASI lacks behind these macros.
 		"-D__wasilibc_unmodified_upstream", "-D_WASI_EMULATED_SIGNAL", "-D_WASI_EMULATED_MMAN",
 		"-D_WASI_EMULATED_PROCESS_CLOCKS",
-		// Unlike -w, this also silences what clang makes an error and gcc 12 a warning.
-		"-Wno-everything",
-		// gcc does not take a const variable for a constant.
-		"-Werror=gnu-folding-constant",
 		"-ferror-limit", "0", "-disable-pragma-debug-crash",
 		"-fno-caret-diagnostics", "-fno-diagnostics-show-option", "-fno-diagnostics-use-presumed-location",
 		"-fdiagnostics-show-note-include-stack",
-	}, args)}
+	}, standardFlags(dialect), warningFlags(), args)}
+}
+
+// standardFlags makes clang's GNU modes as strict as gcc's -std. Its own strict modes reject void main.
+func standardFlags(dialect source.Dialect) []string {
+	year := strings.TrimLeft(dialect.Std(), "cgnu")
+	flags := []string{"-std=gnu" + year}
+	if !dialect.GNU() {
+		flags = append(flags, "-D__STRICT_ANSI__", "-Uunix", "-Ulinux", "-fno-gnu-keywords", "-ftrigraphs")
+	}
+	return flags
 }
 
 // addProgram puts a program in the job, as its last input, and returns its path.
 func (j *Job) addProgram(text string) string {
 	name := fmt.Sprintf("%s/program-%d.c", workDir, len(j.Args))
-	j.Files[name] = []byte(withoutMark(text))
+	j.Files[name] = []byte(messages.WithoutMark(text))
 	j.Args = append(j.Args, name)
 	return name
-}
-
-// withoutMark blanks a byte order mark, so that it counts in the columns of the first line.
-func withoutMark(text string) string {
-	if rest, ok := strings.CutPrefix(text, "\ufeff"); ok {
-		return "   " + rest
-	}
-	return text
 }
 
 // failure is the error for a run that ended in a way that says nothing about the program.

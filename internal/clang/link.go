@@ -11,8 +11,10 @@ import (
 	"cmend/internal/syntax/library"
 )
 
-// At -O0 gcc also keeps a static function that nothing calls.
-var codeFlags = []string{"-O0", "-femit-all-decls"}
+// codeFlags are for a run that generates code. At -O0 gcc also keeps a static function that nothing calls.
+func codeFlags(program string, dialect source.Dialect, action ...string) []string {
+	return slices.Concat(action, []string{"-O0", "-femit-all-decls"}, builtinFlags(program, dialect))
+}
 
 // link reports the symbols that a program needs and that Linux's library lacks.
 func (c *Checker) link(ctx context.Context, program string, dialect source.Dialect) ([]source.Diagnostic, error) {
@@ -34,7 +36,7 @@ func (c *Checker) link(ctx context.Context, program string, dialect source.Diale
 // linkAsWasm returns the symbols that wasm-ld misses. It is given no library, since the sysroot's is not Linux's.
 func (c *Checker) linkAsWasm(ctx context.Context, program string, dialect source.Dialect) ([]string, error) {
 	// wasm64 has the sizes of x86-64.
-	job := frontEnd("wasm64-unknown-unknown", dialect, append([]string{"-emit-obj", "-o", "/program.o"}, codeFlags...)...)
+	job := frontEnd("wasm64-unknown-unknown", dialect, codeFlags(program, dialect, "-emit-obj", "-o", "/program.o")...)
 	job.addProgram(program)
 	object, err := c.runner.Run(ctx, job)
 	if err != nil {
@@ -62,7 +64,7 @@ var imported = regexp.MustCompile(`(?m)^declare [^@\n]*@([\w$]+)\(|^@([\w$]+) = 
 
 // listImports returns the symbols that the program, compiled for Linux, uses and does not define.
 func (c *Checker) listImports(ctx context.Context, program string, dialect source.Dialect) ([]string, error) {
-	job := LinuxJob(dialect, append([]string{"-emit-llvm", "-o", "-"}, codeFlags...)...)
+	job := LinuxJob(dialect, codeFlags(program, dialect, "-emit-llvm", "-o", "-")...)
 	job.addProgram(program)
 	result, err := c.runner.Run(ctx, job)
 	if err != nil {

@@ -2,10 +2,12 @@ package clang
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"cmend/internal/clang/messages"
 	"cmend/internal/source"
 	"cmend/internal/syntax/library"
 )
@@ -31,6 +33,7 @@ type directive struct {
 // leadingIncludes returns the includes that come before anything else in a program. Nothing in the program can
 // change what those declare.
 func leadingIncludes(program string) []directive {
+	program = messages.WithoutMark(program)
 	var found []directive
 	for done := 0; ; {
 		m := leadingInclude.FindStringSubmatchIndex(program[done:])
@@ -48,7 +51,7 @@ func leadingIncludes(program string) []directive {
 
 // precompile gives the job a precompiled header for exactly the includes that all the programs start with. It
 // returns the programs with those lines blanked, so that every byte keeps its place.
-func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, dialect source.Dialect) ([]string, error) {
+func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, dialect source.Dialect, flags []string) ([]string, error) {
 	texts := slices.Clone(programs)
 	for name := range dialect.Headers {
 		if _, hidesOne := library.Header(name); hidesOne {
@@ -57,7 +60,7 @@ func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, d
 	}
 	includes := make([][]directive, len(programs))
 	for i, program := range programs {
-		includes[i] = leadingIncludes(withoutMark(program))
+		includes[i] = leadingIncludes(program)
 	}
 	var header strings.Builder
 	blanks := make([][]source.Edit, len(programs))
@@ -73,7 +76,7 @@ func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, d
 	if header.Len() == 0 {
 		return texts, nil
 	}
-	compiled, err := c.precompiledHeader(ctx, header.String(), dialect.Std())
+	compiled, err := c.precompiledHeader(ctx, header.String(), dialect.Std(), flags)
 	if compiled == nil {
 		return texts, err
 	}
@@ -86,14 +89,15 @@ func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, d
 }
 
 // precompiledHeader returns nil if the header has errors; the check then finds and places them.
-func (c *Checker) precompiledHeader(ctx context.Context, header, standard string) ([]byte, error) {
-	key := standard + "\n" + header
+func (c *Checker) precompiledHeader(ctx context.Context, header, standard string, flags []string) ([]byte, error) {
+	key := fmt.Sprint(standard, flags, header)
 	if compiled, ok := c.precompiled.Get(key); ok {
 		return compiled, nil
 	}
 	// The sources go inside it, so that clang never looks for them again.
 	job := LinuxJob(source.Dialect{Standard: standard},
 		"-emit-pch", "-fmodules-embed-all-files", "-o", precompiledPath, "-x", "c-header", "/precompiled.h")
+	job.Args = append(job.Args, flags...)
 	job.Files["/precompiled.h"] = []byte(header)
 	result, err := c.runner.Run(ctx, job)
 	if err != nil {

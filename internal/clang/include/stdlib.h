@@ -12,5 +12,11 @@
 #undef quick_exit
 #ifdef __LINUX_MISC
 #include <sys/types.h>
+unsigned arc4random(void);
+unsigned arc4random_uniform(unsigned);
+char *ecvt(double, int, int *, int *);
+char *fcvt(double, int, int *, int *);
+char *gcvt(double, int, char *);
+int on_exit(void (*)(int, void *), void *);
 #endif
 #endif

@@ -10,8 +10,11 @@ import (
 	"cmend/internal/source"
 )
 
-// Error is one error of a compiler's.
-type Error struct {
+// MaxErrors is the most errors that are reported for one program.
+const MaxErrors = 100
+
+// Message is one error or warning.
+type Message struct {
 	// Program is an index into the programs that were compiled.
 	Program int
 	// Span is the token at the compiler's caret, or the #include that leads to a header with the error.
@@ -19,8 +22,8 @@ type Error struct {
 	Text  string
 	Notes []string
 	// Header is the path of the header that holds the error, or "".
-	Header string
-	Fatal  bool
+	Header         string
+	Warning, Fatal bool
 }
 
 // File is a program, with the path that the compiler knows it by.
@@ -31,12 +34,12 @@ type File struct {
 var (
 	message  = regexp.MustCompile(`^(.+?):(\d+):(?:(\d+):)? (fatal error|error|warning|note): (.*)`)
 	included = regexp.MustCompile(`^(?:In file included| +) from (.+?):(\d+)(?::\d+)?[:,]$`)
-	token    = regexp.MustCompile(`^(?:[\w$]+|"(?:\\.|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n])*'|[^\s])?`)
+	header   = regexp.MustCompile(`^<[\w./+-]+>`)
 )
 
-// Errors returns the errors in a compiler's output, in its order. The compiler must count columns in bytes.
-// Errors that belong to none of the files are left out.
-func Errors(output string, files []File) []Error {
+// Read returns the messages in a compiler's output, in its order. The compiler must count columns in bytes.
+// Messages that belong to none of the files are left out.
+func Read(output string, files []File) []Message {
 	lines := make([]*source.Lines, len(files))
 	// locate returns the file with a path, and the span of one of its lines.
 	locate := func(path, number string) (int, source.Span) {
@@ -50,14 +53,14 @@ func Errors(output string, files []File) []Error {
 		return i, lines[i].Line(max(atoi(number), 1))
 	}
 
-	var found []Error
-	include := Error{Program: -1} // compilers name an #include once, for all the errors that follow under it
+	var found []Message
+	include := Message{Program: -1} // compilers name an #include once, for all the errors that follow under it
 	takesNotes := false
 	for line := range strings.Lines(output) {
 		line = strings.TrimRight(line, "\r\n")
 		if m := included.FindStringSubmatch(line); m != nil {
 			if i, span := locate(m[1], m[2]); i >= 0 {
-				include = Error{Program: i, Span: span}
+				include = Message{Program: i, Span: span}
 			}
 			continue
 		}
@@ -76,11 +79,12 @@ func Errors(output string, files []File) []Error {
 		e.Header = path
 		if i, span := locate(path, number); i >= 0 {
 			start := min(span.Start+max(atoi(column)-1, 0), span.End)
-			length := len(token.FindString(files[i].Text[start:span.End]))
-			e = Error{Program: i, Span: source.Span{Start: start, End: start + length}}
+			rest := files[i].Text[start:span.End]
+			length := max(tokenLength(rest), len(header.FindString(rest)))
+			e = Message{Program: i, Span: source.Span{Start: start, End: start + length}}
 		}
-		e.Text, e.Fatal = text, level == "fatal error"
-		if takesNotes = level != "warning" && e.Program >= 0; takesNotes {
+		e.Text, e.Warning, e.Fatal = text, level == "warning", level == "fatal error"
+		if takesNotes = e.Program >= 0; takesNotes {
 			found = append(found, e)
 		}
 	}
@@ -93,8 +97,8 @@ func atoi(digits string) int {
 	return int(n)
 }
 
-// Diagnostic returns the error as one of the given program's.
-func (e Error) Diagnostic(program string) source.Diagnostic {
+// Diagnostic returns the message as an error in its program.
+func (e Message) Diagnostic(program string) source.Diagnostic {
 	d := source.Diagnostic{Kind: source.CompilerError, Span: e.Span, Detail: e.Text}
 	if e.Header != "" {
 		d.Detail = "in " + e.Header[strings.LastIndexAny(e.Header, `/\`)+1:] + ": " + e.Text
@@ -107,4 +111,12 @@ func (e Error) Diagnostic(program string) source.Diagnostic {
 // Sort puts diagnostics in the order of the text.
 func Sort(diagnostics []source.Diagnostic) {
 	slices.SortStableFunc(diagnostics, func(a, b source.Diagnostic) int { return a.Start - b.Start })
+}
+
+// WithoutMark blanks a byte order mark, so that it counts in the columns of the first line.
+func WithoutMark(text string) string {
+	if rest, ok := strings.CutPrefix(text, "\ufeff"); ok {
+		return "   " + rest
+	}
+	return text
 }

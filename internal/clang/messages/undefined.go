@@ -6,12 +6,8 @@ import (
 	"cmend/internal/source"
 )
 
-var (
-	// As GNU ld, lld and Apple's ld say it.
-	undefined = regexp.MustCompile("undefined reference to [`']([^']+)'|undefined symbol: (\\S+)|\"_([^\"]+)\", referenced from")
-	// Comments and literals are matched so that the names in them are not.
-	lexeme = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$\x{80}-\x{10ffff}]+|[{}]`)
-)
+// As GNU ld, lld and Apple's ld say it.
+var undefined = regexp.MustCompile("undefined reference to [`']([^']+)'|undefined symbol: (\\S+)|\"_([^\"]+)\", referenced from")
 
 // MissingSymbols returns the symbols that a linker's output calls undefined.
 func MissingSymbols(output string) []string {
@@ -30,8 +26,8 @@ func Undefined(symbols []string, program string, dialect source.Dialect) []sourc
 	}
 	skip := map[string]bool{"main": true}
 	for _, header := range dialect.Headers {
-		for _, name := range lexeme.FindAllString(header, -1) {
-			skip[name] = true
+		for at := range Tokens(header) {
+			skip[header[at.Start:at.End]] = true
 		}
 	}
 	uses := firstUses(program)
@@ -50,15 +46,15 @@ func Undefined(symbols []string, program string, dialect source.Dialect) []sourc
 func firstUses(program string) map[string]source.Span {
 	uses, inBody := map[string]source.Span{}, map[string]bool{}
 	depth := 0
-	for _, at := range lexeme.FindAllStringIndex(program, -1) {
-		switch text := program[at[0]:at[1]]; text {
+	for at := range Tokens(program) {
+		switch text := program[at.Start:at.End]; text {
 		case "{":
 			depth++
 		case "}":
 			depth--
 		default:
 			if _, seen := uses[text]; !seen || depth > 0 && !inBody[text] {
-				uses[text], inBody[text] = source.Span{Start: at[0], End: at[1]}, depth > 0
+				uses[text], inBody[text] = at, depth > 0
 			}
 		}
 	}

@@ -13,7 +13,8 @@ import (
 //go:embed names.txt
 var namesText string
 
-// symbolsText lists what glibc's libc and libm export, but for their internals; and alloca, which gcc inlines.
+// symbolsText lists what the libc and libm of glibc 2.36 export, but for their internals; and the few functions,
+// such as alloca, that glibc has as macros.
 //
 //go:embed symbols.txt
 var symbolsText string

@@ -1,5 +1,6 @@
 #include_next <bits/signal.h>
 #undef SIGUNUSED
+#define SIGCLD SIGCHLD
 #ifdef __LINUX_POSIX
 #define SA_NOCLDSTOP 1
 #define SA_NOCLDWAIT 2
@@ -13,4 +14,8 @@ struct sigaltstack {
 	int ss_flags;
 	size_t ss_size;
 };
+#else
+int __libc_current_sigrtmin(void), __libc_current_sigrtmax(void);
+#define SIGRTMIN (__libc_current_sigrtmin())
+#define SIGRTMAX (__libc_current_sigrtmax())
 #endif

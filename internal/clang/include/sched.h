@@ -1,0 +1,2 @@
+#include <time.h>
+#include_next <sched.h>
