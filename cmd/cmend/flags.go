@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"cmend/internal/cc"
 	"cmend/internal/course"
 	"cmend/internal/engine"
 	"cmend/internal/sandbox"
@@ -65,6 +66,10 @@ func loadProposer(name string) (engine.Proposer, error) {
 // startCompiler returns the full tier's compiler once it is ready, which for clang's first start takes
 // a while; call stop when done with it. It is not for --quick.
 func (f engineFlags) startCompiler(ctx context.Context) (compiler engine.Compiler, stop func(), err error) {
+	if f.CC != "" {
+		compiler, err = cc.New(f.CC)
+		return compiler, func() {}, err
+	}
 	clang, err := sandbox.Clang(ctx, sandbox.Options{Progress: clangProgress(), Links: syntax.Links})
 	if err != nil {
 		return nil, nil, err

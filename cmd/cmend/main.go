@@ -54,8 +54,11 @@ func run(args []string) error {
 		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)),
 	)
 	command, err := parser.Parse(args)
+	if usage, ok := errors.AsType[*kong.ParseError](err); ok && usage.Context.Selected() != nil {
+		return fmt.Errorf("%w (see `cmend %s --help`)", err, usage.Context.Selected().Name)
+	}
 	if err != nil {
-		return fmt.Errorf("%w (see `cmend --help`)", err)
+		return fmt.Errorf("%w (try `cmend fix hello.c`, or see `cmend --help`)", err)
 	}
 	return command.Run()
 }

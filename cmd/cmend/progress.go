@@ -13,7 +13,7 @@ import (
 func clangProgress() func(done float64) {
 	const percent = 100
 	start := sync.OnceValue(func() *progressbar.ProgressBar {
-		fmt.Fprintln(os.Stderr, "cmend: setting up clang, which takes about half a minute, the first time only (--quick needs no clang)")
+		fmt.Fprintln(os.Stderr, "cmend: setting up clang; this happens only once, and can take a minute")
 		return progressbar.NewOptions(percent,
 			progressbar.OptionSetWriter(os.Stderr),
 			progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
