@@ -21,7 +21,16 @@ func matMulGo(c, a, b, d Matrix) {
 		} else {
 			copy(sum, d.Row(i))
 		}
-		for k := range a.Cols {
+		// Four rows of b at a time save three of four loads and stores of the sum.
+		k := 0
+		for ; k+4 <= a.Cols; k += 4 {
+			x0, x1, x2, x3 := a.at(i, k), a.at(i, k+1), a.at(i, k+2), a.at(i, k+3)
+			y0, y1, y2, y3 := b.Row(k)[:len(sum)], b.Row(k + 1)[:len(sum)], b.Row(k + 2)[:len(sum)], b.Row(k + 3)[:len(sum)]
+			for j := range sum {
+				sum[j] += x0*y0[j] + x1*y1[j] + x2*y2[j] + x3*y3[j]
+			}
+		}
+		for ; k < a.Cols; k++ {
 			x := a.at(i, k)
 			for j, y := range b.Row(k)[:len(sum)] {
 				sum[j] += x * y

@@ -11,8 +11,7 @@ import (
 	"cmend/training/ops"
 )
 
-// What one run of the graph has room for. A larger pack falls out of the cache, and a smaller one
-// pays more often for the work that is done once for each weight.
+// What one run of the graph has room for, which also limits one example. It hardly affects speed.
 const (
 	packTokens = 768
 	packNames  = 1024

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
+	"slices"
 
 	"github.com/chewxy/hm"
 	"gorgonia.org/gorgonia"
@@ -82,7 +83,7 @@ func (o *operator) DiffWRT(inputs int) []bool {
 // SymDiff adds an operator for the gradient of each input.
 func (o *operator) SymDiff(_ gorgonia.Nodes, _, dY *gorgonia.Node) (gorgonia.Nodes, error) {
 	n := len(o.inputs)
-	operands := append(o.inputs[:n:n], Tensor{node: dY, groups: o.groups, size: sizeOf(o.output)})
+	operands := append(slices.Clone(o.inputs), Tensor{node: dY, groups: o.groups, size: sizeOf(o.output)})
 	gradients := make(gorgonia.Nodes, n)
 	for i, input := range o.inputs {
 		gradients[i] = dY
