@@ -15,8 +15,7 @@ var builtinHomes = []string{"stdio.h", "stdlib.h", "string.h", "strings.h", "mat
 // builtinFlags makes clang forget the library functions that it would see in a program where gcc sees none.
 //
 // Both compilers know sqrt without math.h, so -fno-builtin would go too far. But gcc knows it only in a call:
-// to clang, a global `int exp;` is a redefinition, and an undeclared variable `round` is a function. And under a
-// strict standard, gcc knows only the functions of that standard: not `index`.
+// to clang, a global `int exp;` is a redefinition, and an undeclared variable `round` is a function.
 func builtinFlags(program string, dialect source.Dialect) []string {
 	var included library.HeaderSet
 	for _, include := range leadingIncludes(program) {
@@ -26,18 +25,16 @@ func builtinFlags(program string, dialect source.Dialect) []string {
 	var flags []string
 	for at := range messages.Tokens(program) {
 		name := program[at.Start:at.End]
-		home := library.Home(name)
-		if !slices.Contains(builtinHomes, home) {
+		if !slices.Contains(builtinHomes, library.Home(name)) {
 			continue
 		}
 		entry := library.Lookup(name)[0]
-		declaredBy, gccKnows := entry.GNUHeaders, true
-		if !dialect.GNU() {
-			declaredBy = entry.Headers
-			gccKnows = declaredBy != library.HeaderSet{} && home != "strings.h" && home != "alloca.h"
+		declaredBy := entry.Headers
+		if dialect.GNU() {
+			declaredBy = entry.GNUHeaders
 		}
 		isCalled := strings.HasPrefix(strings.TrimLeft(program[at.End:], " \t\r\n"), "(")
-		if entry.Kind == library.Function && !declaredBy.Meets(included) && (!isCalled || !gccKnows) {
+		if entry.Kind == library.Function && declaredBy != (library.HeaderSet{}) && !declaredBy.Meets(included) && !isCalled {
 			flags = append(flags, "-fno-builtin-"+name)
 		}
 	}

@@ -3,6 +3,7 @@ package clang
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,12 @@ import (
 
 // maxBatch bounds a run's programs, so that a Runner's limits mean much the same for any call.
 const maxBatch = 32
+
+// sentinel is a run's last input, and does not exist. Its error proves that clang was still reporting when it
+// had read every program. A file with an #error would prove the same, for 3 ms more.
+const sentinel = "/sentinel.c"
+
+var unplaced = regexp.MustCompile(`(?m)^(fatal )?error: `)
 
 // LinkTest says whether every name that a program uses is defined in it or in the library. It is a short cut:
 // false only makes the checker link the program.
@@ -84,27 +91,34 @@ func (c *Checker) checkBatch(ctx context.Context, programs []string, dialect sou
 	if err != nil {
 		return nil, err
 	}
-	// The sentinel's error proves that clang was still reporting when it had read every program.
-	sentinel := len(programs)
-	var files []messages.File
-	for _, text := range append(texts, "#error end\n") {
-		files = append(files, messages.File{Path: job.addProgram(text), Text: text})
+	files := make([]messages.File, len(texts))
+	for i, text := range texts {
+		files[i] = messages.File{Path: job.addProgram(text), Text: text}
 	}
+	job.Args = append(job.Args, sentinel)
 	result, err := c.runner.Run(ctx, job)
 	if err != nil {
 		return nil, err
 	}
 
-	found := make([][]messages.Message, len(files))
-	for _, m := range messages.Read(string(result.Stderr), files) {
+	output, judged := string(result.Stderr), 0
+	if strings.Contains("\n"+output, "\nerror: error reading '"+sentinel+"'") {
+		judged = len(programs)
+	}
+	found := make([][]messages.Message, len(programs))
+	for _, m := range messages.Read(output, files) {
 		found[m.Program] = append(found[m.Program], m)
-		if m.Fatal || m.Program == sentinel {
-			verdicts := make([][]source.Diagnostic, min(m.Program+1, sentinel))
-			for i := range verdicts {
-				verdicts[i] = asGCC(found[i], programs[i])
-			}
-			return verdicts, nil
+		if m.Fatal {
+			judged = m.Program + 1
 		}
 	}
-	return nil, failure("clang", result)
+	// Any other error without a place is about the run, such as a precompiled header that cannot be read.
+	if judged == 0 || len(unplaced.FindAllString(output, 2)) > 1 {
+		return nil, failure("clang", result)
+	}
+	verdicts := make([][]source.Diagnostic, judged)
+	for i := range verdicts {
+		verdicts[i] = asGCC(found[i], programs[i])
+	}
+	return verdicts, nil
 }

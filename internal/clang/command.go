@@ -20,6 +20,9 @@ const linux = "x86_64-unknown-linux-gnu"
 // workDir holds the programs and the course's headers. It is deep so that a header may be named ../NAME.
 const workDir = "/course/a/b/work"
 
+// mainAlias is what clang knows main as. It has rules for that name, such as no `void main`, and gcc has none.
+const mainAlias = "__program_main"
+
 //go:embed include
 var include embed.FS
 
@@ -48,7 +51,8 @@ func frontEnd(triple string, dialect source.Dialect, args ...string) Job {
 		files[path.Join(workDir, name)] = []byte(text)
 	}
 	return Job{Files: files, Args: slices.Concat([]string{
-		"llvm", "clang", "-cc1", "-triple", triple, "-fgnuc-version=4.2.1",
+		"llvm", "clang", "-cc1", "-triple", triple, "-std=" + dialect.Std(), "-fgnuc-version=4.2.1",
+		"-Dmain=" + mainAlias,
 		"-I", workDir,
 		"-internal-isystem", "/linux/include",
 		"-internal-isystem", "/usr/include/wasm32-wasip1",
@@ -59,17 +63,7 @@ func frontEnd(triple string, dialect source.Dialect, args ...string) Job {
 		"-ferror-limit", "0", "-disable-pragma-debug-crash",
 		"-fno-caret-diagnostics", "-fno-diagnostics-show-option", "-fno-diagnostics-use-presumed-location",
 		"-fdiagnostics-show-note-include-stack",
-	}, standardFlags(dialect), warningFlags(), args)}
-}
-
-// standardFlags makes clang's GNU modes as strict as gcc's -std. Its own strict modes reject void main.
-func standardFlags(dialect source.Dialect) []string {
-	year := strings.TrimLeft(dialect.Std(), "cgnu")
-	flags := []string{"-std=gnu" + year}
-	if !dialect.GNU() {
-		flags = append(flags, "-D__STRICT_ANSI__", "-Uunix", "-Ulinux", "-fno-gnu-keywords", "-ftrigraphs")
-	}
-	return flags
+	}, warningFlags(), args)}
 }
 
 // addProgram puts a program in the job, as its last input, and returns its path.

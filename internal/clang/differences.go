@@ -32,6 +32,7 @@ var stricter = []struct {
 	{"unicode-whitespace", re(`^treating Unicode character as whitespace`), nil},
 	{"gnu-empty-struct", re(`^flexible array member .* in otherwise empty`), nil},
 	{"c23-extensions", re(`in 'for' loop is a C23 extension`), nil},
+	{"comment", re(`^// comments are not allowed`), nil},
 	{"gcc-compat", re(`^GCC does not allow variable declarations in for loop`), nil},
 }
 
@@ -46,7 +47,6 @@ var laxer = []struct {
 		"a function that is defined inside another function"},
 	{re(`^conflicting types for`), voidAfterCall, "a `void` function that is called before it is declared"},
 	{re(`^character too large for enclosing`), nil, "a character constant that takes more than one byte"},
-	{re(`parameter of 'main'|^too many parameters .* for 'main'`), nil, "a `main` with parameters other than `argc` and `argv`"},
 	{re(`^a parameter list without types is only allowed`), nil, "a prototype whose parameters have no types"},
 	{re(`^argument may not have 'void' type`), follows(`^[^{;]*;`), "a prototype with a `void` parameter"},
 	{re(`^fields must have a constant size`), inLocalStruct, "a variable-length array inside a struct"},
@@ -73,6 +73,7 @@ func asGCC(found []messages.Message, program string) []source.Diagnostic {
 	nested := sync.OnceValue(func() map[int]bool { return nestedTokens(program) })
 	var diagnostics []source.Diagnostic
 	for _, m := range found {
+		m.Text = strings.ReplaceAll(m.Text, mainAlias, "main")
 		s := site{m, program[max(m.Start-reach, 0):m.Start], program[m.Start:min(m.Start+reach, len(program))], nested}
 		if d, isError := s.judge(m.Diagnostic(program)); isError {
 			diagnostics = append(diagnostics, d)

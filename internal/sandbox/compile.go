@@ -33,39 +33,43 @@ func (c compiled) close() error {
 // compile turns a module into machine code, or reads that from the cache. wazero renames an entry into place
 // once it is whole, so two first starts do not disturb each other.
 func compile(ctx context.Context, module []byte, options Options) (compiled, error) {
-	var c compiled
-	var dir string
-	c.cache, dir = openCache(options.CacheDir, module)
-	c.runtime = wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(c.cache).
-		WithCoreFeatures(api.CoreFeaturesV2|experimental.CoreFeaturesExtendedConst))
-
-	// With one worker wazero does not notice a cancellation.
-	workers := min(max(runtime.GOMAXPROCS(0), 2), 8)
-	ctx = experimental.WithCompilationWorkers(ctx, workers)
-	done := make(chan error, 1)
-	go func() {
-		_, err := wasi_snapshot_preview1.Instantiate(ctx, c.runtime)
-		if err != nil {
-			done <- err
-			return
-		}
-		c.module, err = c.runtime.CompileModule(ctx, module)
-		if err != nil && ctx.Err() == nil {
-			// Either the entry is damaged, or it could not be written; then wazero has the code in memory.
-			for _, entry := range cacheEntries(dir) {
-				_ = os.Remove(entry) // if it stays, the next call reports it
-			}
-			c.module, err = c.runtime.CompileModule(ctx, module)
-		}
-		done <- err
-	}()
-
+	cache, dir := openCache(options.CacheDir, module)
 	// An entry may be damaged, or be for another CPU or another wazero. That shows only as a slow start.
 	var quiet time.Duration
 	if len(cacheEntries(dir)) > 0 {
-		quiet = 8 * time.Second
+		quiet = 10 * time.Second
 	}
-	if err := await(done, quiet, options.Progress); err != nil {
+	var c compiled
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		if c, err = compileWith(ctx, module, cache, dir); err != nil && dir != "" && ctx.Err() == nil {
+			c, err = compileWith(ctx, module, wazero.NewCompilationCache(), "")
+		}
+		done <- err
+	}()
+	err := await(done, quiet, options.Progress)
+	return c, err
+}
+
+func compileWith(ctx context.Context, module []byte, cache wazero.CompilationCache, dir string) (compiled, error) {
+	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExtendedConst)
+	c := compiled{cache: cache, runtime: wazero.NewRuntimeWithConfig(ctx, config)}
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, c.runtime); err != nil {
+		return compiled{}, errors.Join(err, c.close())
+	}
+	// With one worker wazero does not notice a cancellation.
+	ctx = experimental.WithCompilationWorkers(ctx, min(max(runtime.GOMAXPROCS(0), 2), 8))
+	var err error
+	if c.module, err = c.runtime.CompileModule(ctx, module); err != nil && ctx.Err() == nil {
+		// Either the entry is damaged, or it could not be written; then wazero has the code in memory.
+		for _, entry := range cacheEntries(dir) {
+			_ = os.Remove(entry) // if it stays, the next call fails too
+		}
+		c.module, err = c.runtime.CompileModule(ctx, module)
+	}
+	if err != nil {
 		return compiled{}, errors.Join(err, c.close())
 	}
 	return c, nil
@@ -115,7 +119,7 @@ func await(done <-chan error, quiet time.Duration, progress func(float64)) error
 		}
 	}
 	progress(0)
-	usual := 8 + 40/float64(min(runtime.GOMAXPROCS(0), 8)) // seconds
+	usual := 8 + 50/float64(min(runtime.GOMAXPROCS(0), 8)) // seconds
 	start, ticks := time.Now(), time.Tick(100*time.Millisecond)
 	for {
 		select {

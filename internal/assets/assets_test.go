@@ -1,0 +1,47 @@
+package assets
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestMissingOrDamagedFilesSayToRunMake(t *testing.T) {
+	junk := &fstest.MapFile{Data: []byte("junk")}
+	for _, files := range []fstest.MapFS{{}, {"built/llvm.wasm.zst": junk, "built/sysroot.zip": junk}} {
+		_, noModule := module(files)
+		_, noSysroot := sysroot(files)
+		_, noPage := page(files)
+		for _, err := range []error{noModule, noSysroot, noPage} {
+			if err == nil || !strings.Contains(err.Error(), "run `make`") {
+				t.Errorf("got %v", err)
+			}
+		}
+	}
+}
+
+func TestPageIsAtTheTop(t *testing.T) {
+	files, err := page(fstest.MapFS{"built/page/index.html": {}, "built/sysroot.zip": {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if names, _ := fs.Glob(files, "*"); len(names) != 1 || names[0] != "index.html" {
+		t.Errorf("got %v", names)
+	}
+}
+
+func TestSysrootIsForC(t *testing.T) {
+	files, err := Sysroot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{
+		"usr/include/stdarg.h": true, "usr/include/wasm32-wasip1/stdio.h": true, "usr/lib/wasm32-wasip1/libc.a": true,
+		"usr/include/immintrin.h": false, "usr/lib/wasm32-wasip1/libc++.a": false,
+	} {
+		if _, err := fs.Stat(files, name); (err == nil) != want {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
