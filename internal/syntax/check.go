@@ -120,6 +120,12 @@ func (p *Program) PastLimit() bool {
 	return slices.ContainsFunc(p.Errors, func(e Problem) bool { return e.Kind == PastLimit })
 }
 
+// TokenAt returns the first token that ends after a byte, or EOF.
+func (p *Program) TokenAt(offset int) int {
+	i, _ := slices.BinarySearchFunc(p.Tokens, offset+1, func(t Token, end int) int { return t.End - end })
+	return min(i, len(p.Tokens)-1)
+}
+
 // BodyAround returns the innermost function body that holds a token.
 func (p *Program) BodyAround(token int) (Body, bool) {
 	for _, body := range p.Bodies { // a nested function ends, and so is listed, before its parent

@@ -1,0 +1,137 @@
+// Package engine takes one request in and gives one answer out, the same in every place that cmend runs.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"cmend/internal/feature"
+	"cmend/internal/model"
+	"cmend/internal/propose"
+	"cmend/internal/repair"
+	"cmend/internal/source"
+	"cmend/internal/syntax"
+)
+
+// MaxBytes is the size of the largest program that cmend reads.
+const MaxBytes = 1 << 20
+
+// The input that Fix refuses. Each reads as a sentence after a file's name and a colon.
+var (
+	ErrEmpty    = errors.New("there is no code here; give cmend a C program")
+	ErrBinary   = errors.New("this is binary data, not text; give cmend the .c file")
+	ErrTooLarge = errors.New("this is larger than 1 MB, the most that cmend reads")
+	ErrTooDeep  = fmt.Errorf("this nests more than %d levels deep, or its macros grow to over a million tokens, the most that cmend reads", syntax.MaxNesting)
+)
+
+// Refused says whether err blames the input, as opposed to cmend or the machine.
+func Refused(err error) bool {
+	return errors.Is(err, ErrEmpty) || errors.Is(err, ErrBinary) || errors.Is(err, ErrTooLarge) || errors.Is(err, ErrTooDeep)
+}
+
+// Request is one program.
+type Request struct {
+	Code string `json:"code"`
+	// Dialect is the course's to set, so it never comes from the wire.
+	Dialect source.Dialect `json:"-"`
+}
+
+// Compiler is a real compiler.
+type Compiler = repair.Compiler
+
+// Proposer ranks the edits near an error.
+type Proposer = repair.Proposer
+
+// Engine repairs programs. It is a plain value, safe for concurrent use.
+type Engine struct {
+	Proposer Proposer
+	// Compiler makes this the full tier. Without one it is the quick tier.
+	Compiler Compiler
+}
+
+// LoadProposer reads the edit model from a safetensors file's bytes, float32 or int8.
+func LoadProposer(weights []byte) (Proposer, error) {
+	m, err := load(weights)
+	if err != nil {
+		return nil, err
+	}
+	return propose.Network{Model: m}, nil
+}
+
+// FrequencyProposer ranks edits by how often they were right in the model's training data, with no network.
+func FrequencyProposer(weights []byte) (Proposer, error) {
+	m, err := load(weights)
+	if err != nil {
+		return nil, err
+	}
+	return propose.Frequency{Edits: m.Schema().Edits}, nil
+}
+
+func load(weights []byte) (*model.Model, error) {
+	m, err := model.Load(weights)
+	if err != nil {
+		return nil, err
+	}
+	return m, feature.Fits(m.Schema())
+}
+
+// Fix repairs one program.
+func (e Engine) Fix(ctx context.Context, request Request) (Answer, error) {
+	program, err := read(request)
+	if err != nil {
+		return Answer{}, err
+	}
+	budget := repair.Quick
+	if e.Compiler != nil {
+		budget = repair.Full
+	}
+	result, err := repair.Search(ctx, program, e.Proposer, e.Compiler, budget)
+	if err != nil {
+		return Answer{}, err
+	}
+	answer := newAnswer(request.Code, result)
+	if result.Confirmed {
+		answer.Checker = e.Compiler.Name()
+	}
+	return answer, nil
+}
+
+// Passes says whether the program passes the checker as it is.
+func (e Engine) Passes(ctx context.Context, request Request) (bool, error) {
+	program, err := read(request)
+	if err != nil {
+		return false, err
+	}
+	verdict, err := repair.Judge(ctx, program, e.Compiler)
+	return err == nil && len(verdict.Errors) == 0, err
+}
+
+// read checks a request's program, or refuses it.
+func read(request Request) (*syntax.Program, error) {
+	switch code := request.Code; {
+	case len(code) > MaxBytes:
+		return nil, ErrTooLarge
+	case strings.ContainsRune(code, 0):
+		return nil, ErrBinary
+	case strings.TrimSpace(strings.TrimPrefix(code, "\ufeff")) == "":
+		return nil, ErrEmpty
+	}
+	program := syntax.Check(request.Code, request.Dialect)
+	if program.PastLimit() {
+		return nil, ErrTooDeep
+	}
+	return program, nil
+}
+
+// Apply returns code with the edits of the given findings made.
+func Apply(code string, findings []Finding) string {
+	var edits []source.Edit
+	for _, finding := range findings {
+		for _, edit := range finding.Edits {
+			edits = append(edits, source.Edit{Span: source.Span{Start: edit.Start.Byte, End: edit.End.Byte}, Text: edit.Text})
+		}
+	}
+	return source.Apply(code, edits)
+}

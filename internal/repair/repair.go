@@ -1,0 +1,95 @@
+// Package repair searches for the likeliest edits that make a program compile and keep the student's work.
+package repair
+
+import (
+	"context"
+
+	"cmend/internal/edit"
+	"cmend/internal/outline"
+	"cmend/internal/propose"
+	"cmend/internal/source"
+	"cmend/internal/syntax"
+)
+
+// Proposer ranks the edits that could mend an error.
+type Proposer interface {
+	// Propose returns at most limit edits, the likeliest first.
+	Propose(o *outline.Outline, problem syntax.Problem, limit int) []propose.Proposal
+}
+
+// Compiler is a real compiler.
+type Compiler interface {
+	// Name is what an answer gives as its checker.
+	Name() string
+	// Check returns the errors of each program, in the order of its text; none if it compiles and links.
+	Check(ctx context.Context, programs []string, dialect source.Dialect) ([][]source.Diagnostic, error)
+}
+
+// Budget bounds a search by counts, so that it always gives the same answer.
+type Budget struct {
+	Checks    int // by the quick checker
+	Proposals int // for one error
+	Batches   int // sent to the compiler
+}
+
+// The budgets of the two tiers.
+var (
+	Quick = Budget{Checks: 300, Proposals: 24}
+	Full  = Budget{Checks: 800, Proposals: 40, Batches: 4}
+)
+
+// Step is one edit of a repair.
+type Step struct {
+	// Before is the program that the edit was made on, and Problem its first error.
+	Before  *syntax.Program
+	Problem syntax.Problem
+	Action  edit.Action
+	Edits   []source.Edit
+	// Belief is the probability that the student meant this, given the steps before it.
+	Belief float64
+	// Advances says that the step got past its error. One that does not is the first half of a fix.
+	Advances bool
+}
+
+// Repair is a program with some steps made.
+type Repair struct {
+	Program *syntax.Program
+	Steps   []Step
+	// Errors are what is still wrong.
+	Errors []syntax.Problem
+	// Confirmed says that Errors, or the lack of them, is the compiler's word.
+	Confirmed bool
+	// Difference is what clang objects to in a program that gcc accepts.
+	Difference *source.Diagnostic
+}
+
+// Result is the best repair, and other complete ones, the likeliest first.
+type Result struct {
+	Repair
+	Alternatives []string
+}
+
+// Search repairs a program. The quick checker judges every step; compiler, unless it is nil, has the last word.
+func Search(ctx context.Context, program *syntax.Program, proposer Proposer, compiler Compiler, budget Budget) (Result, error) {
+	s := newSearch(program, proposer, budget)
+	if err := s.run(ctx); err != nil {
+		return Result{}, err
+	}
+	if compiler != nil {
+		if err := s.confirm(ctx, compiler); err != nil {
+			return Result{}, err
+		}
+	}
+	return s.result(), nil
+}
+
+// Judge returns a program's verdict with no edit made.
+func Judge(ctx context.Context, program *syntax.Program, compiler Compiler) (Repair, error) {
+	root := newState(program)
+	if compiler != nil {
+		if err := ask(ctx, compiler, []*state{root}); err != nil {
+			return Repair{}, err
+		}
+	}
+	return root.repair(), nil
+}

@@ -1,0 +1,282 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"cmend/internal/edit"
+	"cmend/internal/outline"
+	"cmend/internal/paste"
+	"cmend/internal/propose"
+	"cmend/internal/source"
+	"cmend/internal/syntax"
+)
+
+// Costs are in nats: 2.3 more is ten times less likely.
+const (
+	wantedRepairs = 5
+	maxStalls     = 2
+	// errorCost is what each remaining error is expected to cost, which draws the search towards programs with fewer.
+	errorCost     = 1.0
+	countedErrors = 8
+	stallCost     = 1.0
+	// alternativeMargin is how much more than the best repair an alternative may cost.
+	alternativeMargin = 8.0
+	// patience is how many checks may pass without a repair before the search commits to its best step.
+	patience = 40
+	// believable is the least belief in a step of a partial repair.
+	believable = 0.3
+	// checkedTokens bounds the tokens of all the checks together, which only a program of thousands of lines reaches.
+	checkedTokens = 20_000
+)
+
+// candidate is an edit that has not been checked yet.
+type candidate struct {
+	from     *state
+	action   edit.Action
+	edits    []source.Edit
+	cost     float64
+	belief   float64
+	priority float64
+}
+
+// search is best first: it always checks the candidate whose repair promises to be the likeliest.
+type search struct {
+	proposer Proposer
+	budget   Budget
+	root     *state
+	queue    []candidate // the most promising last
+	// shelved holds the candidates that were set aside when the search committed to a step.
+	shelved   []candidate
+	committed *state
+	reached   []*state
+	repairs   []*state
+	seen      map[uint64]bool
+	checks    int
+}
+
+func newSearch(program *syntax.Program, proposer Proposer, budget Budget) *search {
+	budget.Checks = min(budget.Checks, max(budget.Checks*checkedTokens/len(program.Tokens), 8))
+	s := &search{proposer: proposer, budget: budget, root: newState(program), seen: map[uint64]bool{fingerprint(program.Tokens): true}}
+	s.committed = s.root
+	s.add(s.cleanPaste(s.root))
+	return s
+}
+
+// cleanPaste undoes what copying did to the text. That is no guess, and the guard does not count it.
+func (s *search) cleanPaste(from *state) *state {
+	for _, clean := range paste.Cleaners {
+		if len(from.program.Errors) == 0 {
+			break
+		}
+		if edits := clean.Edits(from.program.Text); len(edits) > 0 {
+			next := newState(syntax.Check(source.Apply(from.program.Text, edits), from.program.Dialect))
+			next.parent, next.step = from, Step{from.program, from.errors[0], clean.Action, edits, 1, true}
+			from, s.committed = next, next
+		}
+	}
+	return from
+}
+
+func (s *search) add(st *state) {
+	s.reached = append(s.reached, st)
+	if st.passes() {
+		s.repairs = append(s.repairs, st)
+		slices.SortStableFunc(s.repairs, func(a, b *state) int { return cmp.Compare(a.cost, b.cost) })
+	} else {
+		// It is proposed for only once it comes to the front, as most states never do.
+		s.push(candidate{from: st, priority: promise(st)})
+	}
+}
+
+func promise(st *state) float64 {
+	return st.cost + errorCost*float64(min(len(st.errors), countedErrors)-1)
+}
+
+func (s *search) push(c candidate) {
+	at, _ := slices.BinarySearchFunc(s.queue, c, func(a, b candidate) int { return cmp.Compare(b.priority, a.priority) })
+	s.queue = slices.Insert(s.queue, at, c)
+}
+
+func (s *search) run(ctx context.Context) error {
+	for sinceCommit := 0; s.checks < s.budget.Checks && !s.done(); {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		c := s.queue[len(s.queue)-1]
+		s.queue = s.queue[:len(s.queue)-1]
+		if c.edits == nil {
+			s.expand(c.from)
+			continue
+		}
+		s.check(c)
+		if sinceCommit++; sinceCommit >= patience && len(s.repairs) == 0 && s.commit() {
+			sinceCommit = 0
+		}
+	}
+	return nil
+}
+
+func (s *search) done() bool {
+	if len(s.queue) == 0 && len(s.repairs) == 0 {
+		for _, c := range s.shelved {
+			s.push(c)
+		}
+		s.shelved = nil
+	}
+	if len(s.queue) == 0 || s.root.passes() {
+		return true
+	}
+	next, n := s.queue[len(s.queue)-1].priority, len(s.repairs)
+	return n > 0 && next > s.repairs[0].cost+alternativeMargin || n >= wantedRepairs && next > s.repairs[wantedRepairs-1].cost
+}
+
+// commit keeps a program with many mistakes from using up the budget on its first few. It shelves every
+// candidate that does not build on the most promising of the deepest states.
+func (s *search) commit() bool {
+	var best *state
+	score := func(st *state) float64 { return promise(st) - 2*float64(st.depth) }
+	for _, st := range s.reached {
+		if st != s.committed && st.stalls == 0 && descends(st, s.committed) && (best == nil || score(st) < score(best)) {
+			best = st
+		}
+	}
+	if best == nil {
+		return false
+	}
+	s.committed = best
+	s.queue = slices.DeleteFunc(s.queue, func(c candidate) bool {
+		aside := !descends(c.from, best)
+		if aside {
+			s.shelved = append(s.shelved, c)
+		}
+		return aside
+	})
+	return true
+}
+
+func descends(st, ancestor *state) bool {
+	for st != nil && st != ancestor {
+		st = st.parent
+	}
+	return st != nil
+}
+
+// expand queues the edits for a state's first error.
+func (s *search) expand(from *state) {
+	o, problem := outline.New(from.program), from.errors[0]
+	if slices.Contains(from.program.Warnings, problem) {
+		if action, edits := edit.Offer(o, problem); edits != nil {
+			s.push(candidate{from, action, edits, 0, 1, promise(from)})
+		}
+		return
+	}
+	for _, c := range merge(o, s.proposer.Propose(o, problem, s.budget.Proposals)) {
+		c.from, c.priority = from, promise(from)+c.cost
+		s.push(c)
+	}
+}
+
+// merge makes one candidate of the proposals that give the same tokens, with their probabilities summed.
+// Its belief also counts those that mean the same.
+func merge(o *outline.Outline, proposals []propose.Proposal) []candidate {
+	type meaning struct {
+		kind, name string
+		token      int
+	}
+	var candidates []candidate
+	var meanings []meaning
+	index, beliefs := map[uint64]int{}, map[meaning]float64{}
+	for _, p := range proposals {
+		key := localFingerprint(o, p.Edits, proposals)
+		i, ok := index[key]
+		if !ok {
+			i, index[key] = len(candidates), len(candidates)
+			candidates = append(candidates, candidate{action: p.Kind.Action, edits: p.Edits})
+			meanings = append(meanings, meaning{p.Kind.Meaning, p.Name, p.Token})
+		}
+		candidates[i].belief += math.Exp(-p.Cost)
+		beliefs[meanings[i]] += math.Exp(-p.Cost)
+	}
+	for i := range candidates {
+		candidates[i].cost, candidates[i].belief = -math.Log(min(candidates[i].belief, 1)), min(beliefs[meanings[i]], 1)
+	}
+	return candidates
+}
+
+// localFingerprint is the fingerprint, after edits, of the lines that any of the proposals touches.
+func localFingerprint(o *outline.Outline, edits []source.Edit, proposals []propose.Proposal) uint64 {
+	span := source.Span{Start: len(o.Text)}
+	for _, p := range proposals {
+		for _, e := range p.Edits {
+			span = source.Span{Start: min(span.Start, e.Start), End: max(span.End, e.End)}
+		}
+	}
+	first := o.Line(max(o.TokenAt(span.Start)-1, 0)).First
+	last := o.Line(min(o.TokenAt(span.End)+1, len(o.Tokens)-1)).End - 1
+	start := min(span.Start, o.Tokens[first].Start)
+	shifted := slices.Clone(edits)
+	for i := range shifted {
+		shifted[i].Span = source.Span{Start: shifted[i].Start - start, End: shifted[i].End - start}
+	}
+	return fingerprint(syntax.Lex(source.Apply(o.Text[start:o.Tokens[last].End], shifted)))
+}
+
+// check makes a candidate's edit, and keeps the result if the guard agrees and it is getting somewhere.
+func (s *search) check(c candidate) {
+	from := c.from
+	lost, ok := from.loss.after(from.program, c.edits)
+	if !ok {
+		return
+	}
+	s.checks++
+	next := newState(syntax.Check(source.Apply(from.program.Text, c.edits), from.program.Dialect))
+	key := fingerprint(next.program.Tokens)
+	if s.seen[key] || !honest(from.program, next.program, c.action) {
+		return
+	}
+	next.parent, next.loss, next.depth = from, lost, from.depth+1
+	next.step = Step{from.program, from.errors[0], c.action, c.edits, c.belief, advances(from, next, c.edits)}
+	next.cost = from.cost + c.cost + suspicion(from.program, next.program)
+	if !next.step.Advances {
+		next.stalls, next.cost = from.stalls+1, next.cost+stallCost
+	}
+	if next.stalls <= maxStalls {
+		s.seen[key] = true
+		s.add(next)
+	}
+}
+
+// best returns the likeliest repair or, without one, the partial repair with the most steps that are all believable.
+func (s *search) best() *state {
+	if s.root.passes() {
+		return s.root
+	}
+	if len(s.repairs) > 0 {
+		return s.repairs[0]
+	}
+	best := s.reached[0]
+	for _, st := range s.reached {
+		sound := st.stalls == 0 && (st.depth > best.depth || st.depth == best.depth && st.cost < best.cost)
+		for at := st; sound && at.parent != nil; at = at.parent {
+			sound = at.step.Belief >= believable
+		}
+		if sound {
+			best = st
+		}
+	}
+	return best
+}
+
+func (s *search) result() Result {
+	best := s.best()
+	result := Result{Repair: best.repair()}
+	for _, other := range s.repairs {
+		if other != best && best != s.root && other.confirmed == best.confirmed && len(result.Alternatives) < wantedRepairs-1 {
+			result.Alternatives = append(result.Alternatives, other.program.Text)
+		}
+	}
+	return result
+}
