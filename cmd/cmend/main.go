@@ -18,6 +18,7 @@ var version = "dev"
 type commandLine struct {
 	Fix   fixCommand   `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
 	Serve serveCommand `cmd:"" help:"Serve the web page and the API."`
+	Train trainCommand `cmd:"" help:"Train an edit model on C programs."`
 
 	Version kong.VersionFlag `help:"Print cmend's version."`
 }

@@ -1,0 +1,139 @@
+package corpus
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"cmend/internal/source"
+	"cmend/internal/syntax"
+	"cmend/training/corrupt"
+	"cmend/training/example"
+	"cmend/training/label"
+)
+
+const (
+	longestProgram = 32 << 10 // bytes
+	stepsPerPair   = 12
+	// realShare is the share of examples that come from real pairs, if there are plenty of those.
+	realShare  = 0.22
+	plentyReal = 2000
+	flatShare  = 0.15 // of programs, which lose their layout
+)
+
+// Corpus mixes real mistakes with correct programs that are given one.
+type Corpus struct {
+	seed      uint64
+	correct   [][]string // one list for each source
+	weights   []float64  // of the sources, summing to 1
+	real      []example.Example
+	flat      []example.Example // the real mistakes again, in programs without layout
+	corrupter corrupt.Corrupter
+	digest    []byte
+}
+
+// New labels the pairs, and keeps the programs that compile. Each of sources is one file or folder. A source's
+// share of the corrupted programs goes by the square root of its size, so that a huge one does not drown a course.
+func New(sources [][]Program, seed uint64) (*Corpus, error) {
+	c, hash, total := &Corpus{seed: seed}, sha256.New(), 0.0
+	for _, programs := range sources {
+		var correct []string
+		for _, program := range programs {
+			_, _ = fmt.Fprintf(hash, "%q%q", program.Code, program.target()) // a hash never fails
+			if text := c.add(program); text != "" {
+				correct = append(correct, text)
+			}
+		}
+		if len(correct) > 0 {
+			weight := math.Sqrt(float64(len(correct)))
+			c.correct, c.weights, total = append(c.correct, correct), append(c.weights, weight), total+weight
+		}
+	}
+	for i := range c.weights {
+		c.weights[i] /= total
+	}
+	if len(c.correct) == 0 {
+		return nil, errors.New("there is nothing to learn from: give cmend C programs that compile and have a function in them")
+	}
+	c.digest = hash.Sum(nil)
+	return c, nil
+}
+
+// add learns from a program's mistakes, if it has a fix, and returns its correct text, if it has one.
+func (c *Corpus) add(program Program) (correct string) {
+	if len(program.Code) > longestProgram || len(program.target()) > longestProgram {
+		return ""
+	}
+	fixed := check(program.Code)
+	if program.target() != "" {
+		broken := fixed
+		if fixed = check(program.target()); len(fixed.Errors) == 0 {
+			for _, step := range label.Steps(broken, fixed, stepsPerPair) {
+				c.real = append(c.real, step.Example)
+				c.corrupter.Learn(step)
+			}
+			for _, step := range label.Steps(check(corrupt.Flatten(broken)), fixed, stepsPerPair) {
+				c.flat = append(c.flat, step.Example)
+			}
+		}
+	}
+	if len(fixed.Errors) > 0 || len(fixed.Bodies) == 0 || fixed.Tokens[fixed.Bodies[0].Close].Kind != syntax.RBrace {
+		return ""
+	}
+	return fixed.Text
+}
+
+func check(text string) *syntax.Program { return syntax.Check(text, source.Dialect{}) }
+
+// Real returns the examples of real mistakes.
+func (c *Corpus) Real() []example.Example { return c.real }
+
+// Programs counts the correct programs.
+func (c *Corpus) Programs() (n int) {
+	for _, list := range c.correct {
+		n += len(list)
+	}
+	return n
+}
+
+// Digest identifies the data.
+func (c *Corpus) Digest() string { return fmt.Sprintf("%x", c.digest[:8]) }
+
+// Draw returns example i of an endless stream that depends only on the data and the seed. It is safe for concurrent use.
+func (c *Corpus) Draw(i int) example.Example {
+	random := rand.New(rand.NewPCG(c.seed, uint64(i)))
+	if random.Float64() < realShare*min(float64(len(c.real))/plentyReal, 1) {
+		if len(c.flat) > 0 && random.Float64() < flatShare {
+			return c.flat[random.IntN(len(c.flat))]
+		}
+		return c.real[random.IntN(len(c.real))]
+	}
+	for { // every function has a } to lose, so this ends
+		program := c.pick(random)
+		for range 3 {
+			mistakes := 1
+			for mistakes < 4 && random.Float64() < 0.25 {
+				mistakes++
+			}
+			if steps := label.Steps(check(c.corrupter.Corrupt(program, mistakes, random)), program, 1); len(steps) > 0 {
+				return steps[0].Example
+			}
+		}
+	}
+}
+
+func (c *Corpus) pick(random *rand.Rand) *syntax.Program {
+	k := 0
+	for left := random.Float64() - c.weights[0]; left > 0 && k+1 < len(c.weights); left -= c.weights[k] {
+		k++
+	}
+	program := check(c.correct[k][random.IntN(len(c.correct[k]))])
+	if random.Float64() < flatShare {
+		if flat := check(corrupt.Flatten(program)); len(flat.Errors) == 0 {
+			return flat
+		}
+	}
+	return program
+}

@@ -1,0 +1,67 @@
+package corpus
+
+import (
+	"slices"
+
+	"cmend/training/example"
+)
+
+const (
+	heldBack    = 20 // one program in this many, when no dev set is given
+	devExamples = 500
+)
+
+// Load reads the corpus to train on, and the examples to score the model on: the real mistakes in devPaths,
+// made up to a fair number with corrupted programs.
+func Load(trainPaths, devPaths []string, seed uint64) (train *Corpus, dev []example.Example, err error) {
+	trainSources, err := readAll(trainPaths)
+	if err != nil {
+		return nil, nil, err
+	}
+	devSources, err := readAll(devPaths)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(devPaths) == 0 {
+		trainSources, devSources = holdBack(trainSources)
+	}
+	if train, err = New(trainSources, seed); err != nil {
+		return nil, nil, err
+	}
+	scored, err := New(devSources, seed+1)
+	if err != nil && len(devPaths) > 0 {
+		return nil, nil, err
+	} else if err != nil { // too few programs to hold any back
+		return train, nil, nil
+	}
+	dev = slices.Clone(scored.Real())
+	for i := 0; len(dev) < devExamples; i++ {
+		dev = append(dev, scored.Draw(i))
+	}
+	return train, dev, nil
+}
+
+func readAll(paths []string) (sources [][]Program, err error) {
+	for _, path := range paths {
+		programs, err := Read(path)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, programs)
+	}
+	return sources, nil
+}
+
+func holdBack(sources [][]Program) (train, dev [][]Program) {
+	train, dev = make([][]Program, len(sources)), make([][]Program, len(sources))
+	for k, programs := range sources {
+		for i, program := range programs {
+			if i%heldBack == heldBack-1 {
+				dev[k] = append(dev[k], program)
+			} else {
+				train[k] = append(train[k], program)
+			}
+		}
+	}
+	return train, dev
+}
