@@ -4,28 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"cmend/internal/outline"
 	"cmend/internal/source"
 	"cmend/internal/spelling"
 	"cmend/internal/syntax"
 	"cmend/internal/syntax/library"
 )
-
-// Offer returns the edits that answer a warning, or nil if it has no one answer.
-func Offer(o *outline.Outline, warning syntax.Problem) (Action, []source.Edit) {
-	s := site{Outline: o, i: warning.Token}
-	switch {
-	case s.token().Text != warning.Name: // it came out of a macro
-	case warning.Kind == syntax.ImplicitInt && (s.Facts[s.i].StartsItem || s.Kind(s.i-1) == syntax.LParen && s.Kind(s.i+1) == syntax.RParen):
-		return Insert, edits(s.before(s.i, "int"))
-	case warning.Kind == syntax.ImplicitFunction:
-		if prototype := addPrototype(s); prototype != nil {
-			return Prototype, prototype
-		}
-		return Include, addInclude(s)
-	}
-	return "", nil
-}
 
 // definition returns the tokens of the header with which the program defines the function named at the site.
 func (s site) definition() (first, last int, ok bool) {

@@ -127,8 +127,8 @@ func (v *view) errorHere(i int) int {
 		}
 	}
 	for _, problem := range v.Warnings {
-		if problem.Token == i {
-			return 63 - bits(problem.Kind == syntax.NestedFunction, problem.Kind == syntax.ImplicitFunction)
+		if problem.Token == i && (problem.Kind == syntax.NestedFunction || problem.Kind == syntax.ImplicitInt) {
+			return 63 - bits(problem.Kind == syntax.NestedFunction)
 		}
 	}
 	return 0

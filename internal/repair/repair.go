@@ -49,6 +49,8 @@ type Step struct {
 	Belief float64
 	// Advances says that the step got past its error. One that does not is the first half of a fix.
 	Advances bool
+	// Rivals are the other likely ways past the same error, the likeliest first. They have no rivals of their own.
+	Rivals []Step
 }
 
 // Repair is a program with some steps made.

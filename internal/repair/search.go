@@ -73,7 +73,7 @@ func (s *search) cleanPaste(from *state) *state {
 		}
 		if edits := clean.Edits(from.program.Text); len(edits) > 0 {
 			next := newState(syntax.Check(source.Apply(from.program.Text, edits), from.program.Dialect))
-			next.parent, next.step = from, Step{from.program, from.errors[0], clean.Action, edits, 1, true}
+			next.parent, next.step = from, Step{from.program, from.errors[0], clean.Action, edits, 1, true, nil}
 			from, s.committed = next, next
 		}
 	}
@@ -238,13 +238,14 @@ func (s *search) check(c candidate) {
 		return
 	}
 	next.parent, next.loss, next.depth = from, lost, from.depth+1
-	next.step = Step{from.program, from.errors[0], c.action, c.edits, c.belief, advances(from, next, c.edits)}
+	next.step = Step{from.program, from.errors[0], c.action, c.edits, c.belief, advances(from, next, c.edits), nil}
 	next.cost = from.cost + c.cost + suspicion(from.program, next.program)
 	if !next.step.Advances {
 		next.stalls, next.cost = from.stalls+1, next.cost+stallCost
 	}
 	if next.stalls <= maxStalls {
 		s.seen[key] = true
+		from.children = append(from.children, next)
 		s.add(next)
 	}
 }

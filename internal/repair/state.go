@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"hash/fnv"
 	"slices"
 
@@ -10,10 +11,11 @@ import (
 
 // state is a program that the search has reached and checked.
 type state struct {
-	program *syntax.Program
-	errors  []syntax.Problem
-	parent  *state
-	step    Step
+	program  *syntax.Program
+	errors   []syntax.Problem
+	parent   *state
+	children []*state
+	step     Step
 	// cost is -log of the probability of all its steps, with the penalties for what they brought in.
 	cost   float64
 	stalls int // steps in a row that did not advance
@@ -45,10 +47,27 @@ func (s *state) passes() bool { return len(s.errors) == 0 }
 func (s *state) repair() Repair {
 	r := Repair{Program: s.program, Errors: s.errors, Confirmed: s.confirmed, Difference: s.difference}
 	for ; s.parent != nil; s = s.parent {
-		r.Steps = append(r.Steps, s.step)
+		step := s.step
+		step.Rivals = s.rivals()
+		r.Steps = append(r.Steps, step)
 	}
 	slices.Reverse(r.Steps)
 	return r
+}
+
+const (
+	maxRivals   = 3
+	rivalBelief = 0.03 // the least that is worth a student's time
+)
+
+func (s *state) rivals() (steps []Step) {
+	for _, other := range s.parent.children {
+		if other != s && other.step.Advances && other.step.Belief >= rivalBelief && len(other.errors) <= len(s.errors) {
+			steps = append(steps, other.step)
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(b.Belief, a.Belief) })
+	return steps[:min(len(steps), maxRivals)]
 }
 
 // stage orders errors as a build meets them: compiling, linking, then promoted warnings.
