@@ -10,6 +10,7 @@ import (
 	"cmend/internal/cc"
 	"cmend/internal/course"
 	"cmend/internal/engine"
+	"cmend/internal/model/weights"
 	"cmend/internal/sandbox"
 	"cmend/internal/source"
 	"cmend/internal/syntax"
@@ -50,9 +51,9 @@ func (f engineFlags) quickEngine() (engine.Engine, error) {
 func loadProposer(name string) (engine.Proposer, error) {
 	switch {
 	case name == "edit":
-		return engine.LoadProposer(nil)
+		return engine.LoadProposer(weights.Edit)
 	case name == "frequency":
-		return engine.FrequencyProposer(nil)
+		return engine.FrequencyProposer(weights.Edit)
 	case filepath.Ext(name) != ".safetensors":
 		return nil, errors.New("there is no such model; choose edit, frequency, or the path of a .safetensors file")
 	}
