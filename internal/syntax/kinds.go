@@ -79,3 +79,34 @@ const (
 	NestedFunction      source.Kind = "nested-function"
 	NoMain              source.Kind = "no-main"
 )
+
+// The warnings about code that compiles and is probably wrong. Each comment says what Name is.
+const (
+	ScanfWithoutAddress   source.Kind = "scanf-without-address"   // the variable
+	FormatMismatch        source.Kind = "format-mismatch"         // the conversion; Detail is the one that fits, if one does
+	FormatCount           source.Kind = "format-count"            // the function; Detail is "few" or "many" arguments
+	AssignmentInCondition source.Kind = "assignment-in-condition" // the target
+	EmptyBody             source.Kind = "empty-body"              // if, for or while
+	MisleadingIndentation source.Kind = "misleading-indentation"  // the keyword
+	IntegerDivision       source.Kind = "integer-division"        // the division's text
+	ReadBeforeSet         source.Kind = "read-before-set"         // the variable
+	StringComparison      source.Kind = "string-comparison"       // the operator
+	ChainedComparison     source.Kind = "chained-comparison"      // its text
+	CaretAsPower          source.Kind = "caret-as-power"          // its text
+	PastArrayEnd          source.Kind = "past-array-end"          // the array
+	MissingReturn         source.Kind = "missing-return"          // the function
+	Gets                  source.Kind = "gets"                    // gets
+	NoEffect              source.Kind = "no-effect"               // the expression's text
+	FunctionNotCalled     source.Kind = "function-not-called"     // the function
+)
+
+// FailsStrictBuild says whether gcc 14, or gcc -Wall -Werror, rejects what a kind of warning points at.
+func FailsStrictBuild(kind source.Kind) bool {
+	switch kind {
+	case ImplicitFunction, ImplicitInt, IntConversion, IncompatiblePointer, ReturnMismatch,
+		ScanfWithoutAddress, FormatMismatch, FormatCount, AssignmentInCondition, MisleadingIndentation, ReadBeforeSet,
+		StringComparison, ChainedComparison, MissingReturn, Gets, NoEffect, FunctionNotCalled:
+		return true
+	}
+	return false
+}
