@@ -62,7 +62,7 @@ func (c *fixCommand) Run(ctx context.Context) error {
 		return runBatch(ctx, tier, os.Stdin, os.Stdout)
 	}
 	worst := exitPasses
-	for _, path := range c.Files {
+	for i, path := range c.Files {
 		result, err := c.fixFile(ctx, tier, path)
 		if errors.Is(err, errNoCompiler) {
 			return err
@@ -70,7 +70,7 @@ func (c *fixCommand) Run(ctx context.Context) error {
 		if err != nil {
 			result = outcome{trouble: err}
 		}
-		if err := c.print(result); err != nil {
+		if err := c.print(result, i > 0); err != nil {
 			return err
 		}
 		worst = max(worst, result.exitCode())
@@ -179,7 +179,7 @@ func (c *fixCommand) write(ctx context.Context, checker engine.Engine, request e
 	return nil
 }
 
-func (c *fixCommand) print(result outcome) (err error) {
+func (c *fixCommand) print(result outcome, follows bool) (err error) {
 	answered := result.answer.Status != ""
 	switch {
 	case c.JSON && answered:
@@ -191,7 +191,11 @@ func (c *fixCommand) print(result outcome) (err error) {
 		// A line all the same, so that the nth line answers the nth file.
 		err = writeJSON(os.Stdout, map[string]string{"error": result.trouble.Error()})
 	case answered:
-		_, err = io.WriteString(color.Output, report(result))
+		text := report(result)
+		if follows {
+			text = "\n" + text
+		}
+		_, err = io.WriteString(color.Output, text)
 	}
 	if result.trouble != nil {
 		complain(result.trouble)

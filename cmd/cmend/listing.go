@@ -87,11 +87,17 @@ func renderDiff(before, after []markedLine, first int) string {
 		for old = max(old, change.Start-context); old < change.Start; old++ {
 			out.WriteString(markedLine{text: before[old].text}.render(first+old, keptStyle))
 		}
+		added := after[change.ReplStart:change.ReplEnd]
+		inPairs := len(added) == change.End-change.Start // then each new line stands under its old one
 		for ; old < change.End; old++ {
 			out.WriteString(before[old].render(first+old, removedStyle))
+			if inPairs {
+				out.WriteString(added[0].render(0, addedStyle))
+				added = added[1:]
+			}
 		}
-		for next := change.ReplStart; next < change.ReplEnd; next++ {
-			out.WriteString(after[next].render(0, addedStyle))
+		for _, line := range added {
+			out.WriteString(line.render(0, addedStyle))
 		}
 		limit := len(before)
 		if i+1 < len(changes) {

@@ -66,11 +66,14 @@ func TestDiffShowsANewLineBetweenItsNeighbours(t *testing.T) {
 		"       | + }")
 }
 
-func TestDiffSkipsTheLinesBetweenEdits(t *testing.T) {
-	expectDiff(t, "«1 →»a;\nb;\nc;\n«4 →»d;",
+func TestDiffPairsChangedLinesAndSkipsTheRest(t *testing.T) {
+	expectDiff(t, "«1 →»a;\n«2 →»b;\nc;\n«4 →»d;",
 		"     1 | - 1 a;",
 		"       |   ^^",
 		"       | + a;",
+		"     2 | - 2 b;",
+		"       |   ^^",
+		"       | + b;",
 		"     4 | - 4 d;",
 		"       |   ^^",
 		"       | + d;")

@@ -26,29 +26,41 @@ var backquoted = regexp.MustCompile("`[^`]+`")
 func report(result outcome) string {
 	var out strings.Builder
 	program := newListing(result.file.Text)
-	show := func(label string, finding engine.Finding) {
+	heading := func(label string, finding engine.Finding) {
 		message := backquoted.ReplaceAllStringFunc(visible(finding.Message), func(code string) string { return quoted.Sprint(code) })
-		fmt.Fprintf(&out, "%s %s %s\n", bold.Sprintf("%s:%d:", visible(result.name), finding.Start.Line), label, message)
-		if len(finding.Edits) > 0 {
-			out.WriteString(program.diff(finding.Edits))
-		} else {
-			out.WriteString(program.excerpt(finding.Start, finding.End))
-		}
-		out.WriteString("\n")
+		fmt.Fprintln(&out, bold.Sprintf("%s:%d:", visible(result.name), finding.Start.Line), label, message)
 	}
-	for _, fix := range result.answer.Fixes {
+	problem := func(label string, finding engine.Finding) {
+		heading(label, finding)
+		if len(finding.Edits) == 0 {
+			fmt.Fprintln(&out, program.excerpt(finding.Start, finding.End))
+			return
+		}
+		fmt.Fprintln(&out, faint.Sprint("  You could make this change; cmend leaves it to you:"))
+		fmt.Fprintln(&out, program.diff(finding.Edits))
+	}
+
+	// Fixes on one line share a diff, as neither alone would show what the line should be.
+	var edits []engine.Edit
+	fixes := result.answer.Fixes
+	for i, fix := range fixes {
 		if fix.Sure {
-			show(good.Sprint("fix:"), fix)
+			heading(good.Sprint("fix:"), fix)
 		} else {
-			show(caution.Sprint("unsure fix:"), fix)
+			heading(caution.Sprint("unsure fix:"), fix)
+		}
+		edits = append(edits, fix.Edits...)
+		if len(edits) > 0 && (i+1 == len(fixes) || fixes[i+1].Start.Line != fix.End.Line) {
+			fmt.Fprintln(&out, program.diff(edits))
+			edits = nil
 		}
 	}
 	for _, remaining := range result.answer.Errors {
-		show(bad.Sprint("error:"), remaining)
+		problem(bad.Sprint("error:"), remaining)
 	}
 	for _, warning := range result.answer.Warnings {
-		show(caution.Sprint("warning:"), warning)
+		problem(caution.Sprint("warning:"), warning)
 	}
-	out.WriteString(bold.Sprint(lastLine(result)) + "\n")
+	fmt.Fprintln(&out, bold.Sprint(lastLine(result)))
 	return out.String()
 }
