@@ -105,6 +105,7 @@ func TestWarningsThatGCCRejects(t *testing.T) {
 		"const int n = 5; void f() { struct s { int a[n]; } x; }",
 		"int a[(int)(1e5 + 5)];",
 		"int f(int a, «b») { return a; }",
+		"int f(*«a») { return *a; }",
 		"unsigned «unsigned» a; const const int b;",
 		`char s[9] = {"a", «"b"»};`,
 		"int a[] = «{»}, b[0];",
@@ -135,6 +136,7 @@ func TestErrorsThatGCCAccepts(t *testing.T) {
 		"int main() { name(); } void *«name»() {}",
 		"#include <math.h>\nint n; double root = «sqrt»(n);",
 		"int n; struct s { int «a»[n]; };",
+		"#include «<»stdio.h'>\n",
 	)
 }
 

@@ -25,7 +25,7 @@ var stricter = []struct {
 	when    func(site) bool // nil is always
 }{
 	{"gnu-folding-constant", re(`folding it to a constant|folded to constant`), gccWouldNotFold},
-	{"implicit-int", re(`^type specifier missing`), precedes(`\(([^(){};]*,)?\s*$`)},
+	{"implicit-int", re(`^type specifier missing`), precedes(`\(([^(){};]*,)?[\s*]*$`)},
 	{"duplicate-decl-specifier", re(`^duplicate '(signed|unsigned|short|static|extern|auto|register|typedef)'`), nil},
 	{"excess-initializers", re(`^excess elements in char array`), nil},
 	{"zero-length-array", re(`^zero size arrays`), follows(`^\{`)},
@@ -176,6 +176,6 @@ func callsOnlyMath(s site) bool {
 }
 
 func isLinuxHeader(s site) bool {
-	_, exists := library.Header(strings.Split(s.Text, "'")[1])
+	_, exists := library.Header(strings.TrimSuffix(s.Text[1:], "' file not found"))
 	return exists
 }
