@@ -22,6 +22,9 @@ import (
 
 var licenceName = regexp.MustCompile(`(?i)^(un)?(licen[cs]e|copying|copyright|notice|patents)([-_].*|\.(md|txt|mit|bsd|apache))?$`)
 
+// outOfTheWay are licence files that their names do not give away: FreeType's, and that of the Go fonts.
+var outOfTheWay = []string{"licenses/ftl.txt", "ttfs/README"}
+
 // parts holds the paths of licence files, by the name of what they cover.
 type parts map[string][]string
 
@@ -112,6 +115,11 @@ func (p parts) addFolder(name, folder string) {
 			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}
+	for _, file := range outOfTheWay {
+		if _, err := os.Stat(filepath.Join(folder, file)); err == nil {
+			paths = append(paths, filepath.Join(folder, file))
+		}
+	}
 	slices.Sort(paths)
 	p[name] = slices.Compact(paths)
 }
@@ -129,7 +137,7 @@ func (p parts) render() (string, error) {
 			if err != nil {
 				return "", err
 			}
-			text := strings.Trim(string(data), "\n")
+			text := strings.Trim(strings.ToValidUTF8(string(data), "\ufffd"), "\n")
 			if covered[text] == nil {
 				texts = append(texts, text)
 			}
