@@ -77,7 +77,7 @@ function alternatives(answer: Answer, text: Text, actions: Actions): HTMLElement
         button(use, () => actions.apply(changes), "Use this"),
       ),
       renderDiff(text, hunks),
-      hunks.length < all.length && h("p", { class: "more" }, "Together with the other fixes above."),
+      hunks.length < all.length && h("p", { class: "more" }, "It also makes some of the fixes above."),
     );
   });
   return h(
