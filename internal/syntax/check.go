@@ -104,6 +104,7 @@ func Check(text string, dialect source.Dialect) *Program {
 	p := newParser(program, preprocess(program))
 	p.translationUnit()
 	slices.SortStableFunc(program.Errors, func(a, b Problem) int { return a.Token - b.Token })
+	program.sortWarnings()
 	if len(program.Errors) == 0 {
 		p.link()
 	}

@@ -140,6 +140,7 @@ func (p *parser) initDeclarator(s specifiers, d declarator) *Symbol {
 		}
 		return symbol
 	}
+	p.watch(symbol)
 	if symbol.Class == Variable && !symbol.linked && !d.typ.isComplete() {
 		if d.typ.Kind == Array {
 			p.report(MissingArraySize, d.name, name)
@@ -159,7 +160,7 @@ func (p *parser) newSymbol(s specifiers, d declarator, initialized bool) *Symbol
 		symbol.Class = TypeName
 		return symbol
 	case d.typ.Kind == Function:
-		symbol.Class = FunctionName
+		symbol.Class, symbol.neverReturns = FunctionName, s.noReturn
 		symbol.linked = p.function == nil || !initialized && s.storage != KwAuto
 		// An inline definition alone gives the linker nothing, from C99 on.
 		symbol.defined = initialized && (!s.inline || s.storage != EOF || p.program.Dialect.Year() == "89")
@@ -193,11 +194,12 @@ func (p *parser) functionDefinition(s specifiers, d declarator) {
 	if old := p.visible[d.name.Text]; !symbol.linked && old != nil && !old.linked && old.Class == FunctionName && !old.Initialized {
 		old.Initialized = true // a nested function that was declared auto
 	} else {
-		p.declare(d.name, symbol)
+		symbol = p.declare(d.name, symbol)
 	}
 
-	outer := p.function
-	p.function = newFunction(d.typ.Elem)
+	outer, outerFlow, errors := p.function, p.flow, len(p.program.Errors)
+	p.function, p.flow = newFunction(d.typ.Elem), flow{}
+	p.function.first = int(s.first.Index)
 	p.openScope()
 	for _, parameter := range d.parameters {
 		if !parameter.Type.isComplete() {
@@ -210,7 +212,10 @@ func (p *parser) functionDefinition(s specifiers, d declarator) {
 	p.blockItems()
 	p.closeScope()
 	p.checkJumps()
-	p.function = outer
+	if p.reviewReads(); len(p.program.Errors) == errors {
+		p.reviewFunction(s, d, symbol)
+	}
+	p.function, p.flow = outer, outerFlow
 	end := p.previous()
 	if end.Kind != RBrace || p.lost {
 		end = p.token()

@@ -84,7 +84,7 @@ func (p *parser) derivations(d *declarator, naming naming) []derivation {
 	}
 	for p.kind() == LBracket || p.kind() == LParen {
 		if at := p.next(); at.Kind == LBracket {
-			steps = append(steps, derivation{&Type{Kind: Array, Length: p.arrayLength()}, at})
+			steps = append(steps, derivation{p.array(), at})
 			continue
 		}
 		own := d
@@ -105,8 +105,9 @@ func (p *parser) qualifiers() (isConst bool) {
 	return isConst
 }
 
-// arrayLength: qualifier* "static"? ( assignment | "*" )? "]"
-func (p *parser) arrayLength() int64 {
+// array: qualifier* "static"? ( assignment | "*" )? "]"
+func (p *parser) array() *Type {
+	typ := &Type{Kind: Array, Length: 1}
 	inParameters := p.context == InParameters
 	defer p.within(p.within(InSubscript))
 	defer p.expect(RBracket)
@@ -115,11 +116,13 @@ func (p *parser) arrayLength() int64 {
 		p.accept(KwStatic)
 		p.qualifiers()
 		if p.ahead(1).Kind == RBracket && p.accept(Star) {
-			return VariableLength
+			typ.Length = VariableLength
+			return typ
 		}
 	}
 	if p.kind() == RBracket {
-		return NoLength
+		typ.Length = NoLength
+		return typ
 	}
 	at := p.token()
 	switch size := p.assignment(); {
@@ -127,11 +130,12 @@ func (p *parser) arrayLength() int64 {
 	case !size.typ.IsInteger() || size.known && size.value < 0:
 		p.report(BadArraySize, at, at.Text)
 	case size.known && !size.folded:
-		return size.value
+		typ.Length = size.value
 	default:
-		return VariableLength
+		p.noteRead(size)
+		typ.Length, typ.lengthFrom = VariableLength, amountOf(size)
 	}
-	return 1
+	return typ
 }
 
 // parameters: ( name,+ | parameter,+ ( "," "..." )? )? ")"

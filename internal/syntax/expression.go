@@ -5,8 +5,11 @@ import "cmend/internal/syntax/library"
 // expression: assignment,+
 func (p *parser) expression() operand {
 	value := p.assignment()
-	for p.accept(Comma) {
-		value = operand{typ: p.assignment().typ.decayed()}
+	for p.kind() == Comma {
+		p.discard(value)
+		p.next()
+		last := p.assignment()
+		value = operand{typ: last.typ.decayed(), phrase: last.phrase} // the last part is what gets used or not
 	}
 	return value
 }
@@ -22,7 +25,11 @@ func (p *parser) assignment() operand {
 		return left
 	}
 	operator := p.next()
-	return p.assign(operator, left, p.assignment())
+	right := p.assignment()
+	result := p.assign(operator, left, right)
+	p.reviewAssignment(operator, left, right)
+	p.noteEffect()
+	return p.written(result, int(left.first), operator)
 }
 
 // conditional: binary ( "?" expression? ":" conditional )?
@@ -32,14 +39,17 @@ func (p *parser) conditional() operand {
 		return condition
 	}
 	defer p.leave()
-	p.requireScalar(condition, p.next())
+	question := p.next()
+	p.requireScalar(condition, question)
+	p.openRegion(false)
+	defer p.closeRegion()
 	then := condition
 	if p.kind() != Colon {
 		then = p.expression()
 	}
 	colon := p.token()
 	p.expect(Colon)
-	return p.choose(colon, condition, then, p.conditional())
+	return p.written(p.choose(colon, condition, then, p.conditional()), int(condition.first), question)
 }
 
 func (p *parser) integerConstant() operand {
@@ -61,24 +71,43 @@ func (p *parser) binary(lowest int8) operand {
 	left := p.unary()
 	for precedence[p.kind()] >= lowest {
 		operator := p.next()
-		left = p.operate(operator, operator.Kind, left, p.binary(precedence[operator.Kind]+1))
+		if operator.Kind == AndAnd || operator.Kind == OrOr {
+			p.noteRead(left)
+			p.openRegion(false)
+		}
+		right := p.binary(precedence[operator.Kind] + 1)
+		result := p.written(p.operate(operator, operator.Kind, left, right), int(left.first), operator)
+		if operator.Kind == AndAnd || operator.Kind == OrOr {
+			p.closeRegion()
+		}
+		p.reviewBinary(left, right, &result)
+		left = result
 	}
 	return left
 }
 
 // unary: postfix | prefix-operator unary | "(" type-name ")" unary | "sizeof" ( unary | "(" type-name ")" )
 func (p *parser) unary() operand {
+	start := p.position
 	switch kind := p.kind(); {
 	case kind == LParen && p.startsType(p.ahead(1)), kind == KwSizeof, kind == KwAlignof, kind == KwExtension,
 		kind == Star, kind == And, kind == Plus, kind == Minus, Increment <= kind && kind <= Tilde:
 	default:
-		return p.postfix(p.primary())
+		return p.postfix(p.primary(), start)
 	}
 	if !p.enter() {
 		return invalid()
 	}
 	defer p.leave()
-	switch operator := p.next(); operator.Kind {
+	operator := p.next()
+	value := p.written(p.prefixed(operator), start, operator)
+	value.prefixed = true
+	return value
+}
+
+// prefixed reads what follows a unary operator, or the ( of a cast.
+func (p *parser) prefixed(operator *Token) operand {
+	switch operator.Kind {
 	case LParen:
 		typ := p.typeName()
 		if p.expect(RParen); p.kind() == LBrace {
@@ -95,8 +124,8 @@ func (p *parser) unary() operand {
 }
 
 func (p *parser) compoundLiteral(typ *Type) operand {
-	static := p.function == nil
-	return p.postfix(operand{typ: p.initializer(typ, static), lvalue: true, static: static, constant: static})
+	static, start := p.function == nil, p.position
+	return p.postfix(operand{typ: p.initializer(typ, static), lvalue: true, static: static, constant: static}, start)
 }
 
 func (p *parser) sizeof(operator *Token) operand {
@@ -125,24 +154,25 @@ func (p *parser) sizeof(operator *Token) operand {
 }
 
 // postfix: primary ( "[" expression "]" | "(" arguments ")" | ( "." | "->" ) name | "++" | "--" )*
-func (p *parser) postfix(value operand) operand {
-	for {
+func (p *parser) postfix(value operand, start int) operand {
+	for value.first, value.end = int32(start), int32(p.position); ; {
 		if !p.lost {
 			p.program.Facts[p.previous().Index].Operand = value.typ
 		}
+		operator := p.token()
 		switch p.kind() {
 		case LBracket:
-			open := p.next()
+			p.next()
 			outer := p.within(InSubscript)
 			index := p.expression()
 			p.expect(RBracket)
 			p.within(outer)
-			value = p.subscript(open, value, index)
+			p.reviewSubscript(value, index)
+			value = p.subscript(operator, value, index)
 		case LParen:
 			value = p.call(value)
 		case Dot, Arrow:
-			operator := p.next()
-			if p.kind() != Name {
+			if p.next(); p.kind() != Name {
 				p.fail(ExpectedName, p.token().Text)
 				return invalid()
 			}
@@ -152,6 +182,7 @@ func (p *parser) postfix(value operand) operand {
 		default:
 			return value
 		}
+		value = p.written(value, start, operator)
 	}
 }
 
@@ -170,9 +201,11 @@ func (p *parser) call(callee operand) operand {
 		typ = derived(Function, basic(Invalid))
 	}
 	count, constant := 0, typ.Elem.IsFloating() && callee.symbol != nil && library.Home(name) == "math.h" // gcc folds sqrt(2)
+	outer := len(p.arguments)
 	for more := p.kind() != RParen; more; more = p.accept(Comma) {
 		at := p.token()
 		argument := p.assignment()
+		p.arguments = append(p.arguments, argument)
 		switch {
 		case count < len(typ.Parameters):
 			p.convert(typ.Parameters[count], argument, at)
@@ -187,6 +220,8 @@ func (p *parser) call(callee operand) operand {
 		p.report(TooFewArguments, p.token(), name)
 	}
 	p.expect(RParen)
+	p.reviewCall(callee, p.arguments[outer:])
+	p.arguments = p.arguments[:outer]
 	return operand{typ: typ.Elem, constant: constant || typ.Elem.Kind == Invalid}
 }
 
@@ -213,9 +248,12 @@ func (p *parser) primary() operand {
 		defer p.expect(RParen)
 		if p.kind() == LBrace && p.function != nil {
 			p.block()
+			p.noteEffect()
 			return operand{typ: p.function.lastValue.typ.decayed()}
 		}
-		return p.expression()
+		value := p.expression()
+		value.bracketed = true
+		return value
 	}
 	p.fail(ExpectedExpression, p.token().Text)
 	return invalid()
@@ -250,6 +288,7 @@ func (p *parser) generic() operand {
 		}
 	}
 	p.expect(RParen)
+	result.bracketed = true
 	return result
 }
 

@@ -11,6 +11,11 @@ type operand struct {
 	constant, known bool
 	folded          bool // constant by gcc's grace, not by C's rules
 	isString        bool
+
+	// For the warnings.
+	cast bool
+	phrase
+	quotient *phrase // a division of integers that the value is, or is a multiple of
 }
 
 func invalid() operand { return operand{typ: basic(Invalid), constant: true} }
@@ -24,6 +29,7 @@ func (o operand) isNull() bool  { return o.known && o.value == 0 }
 
 // load is the operand as a value: an array or a function becomes its address.
 func (p *parser) load(o operand) operand {
+	p.noteRead(o)
 	if o.typ.Kind == Array || o.typ.Kind == Function {
 		return operand{typ: o.typ.decayed(), constant: o.static}
 	}
@@ -54,7 +60,11 @@ func (p *parser) requireScalar(o operand, at *Token) {
 // convert checks that a value can be assigned, passed or returned as the given type.
 func (p *parser) convert(to *Type, value operand, at *Token) {
 	switch from := p.load(value).typ; {
-	case to.Kind == Invalid || from.Kind == Invalid || to.isArithmetic() && from.isArithmetic():
+	case to.Kind == Invalid || from.Kind == Invalid:
+	case to.isArithmetic() && from.isArithmetic():
+		if to.IsFloating() {
+			p.reviewQuotient(value)
+		}
 	case from.Kind == Void:
 		p.report(VoidValue, at, at.Text)
 	case to.Kind == Pointer && from.Kind == Pointer:
@@ -62,7 +72,7 @@ func (p *parser) convert(to *Type, value operand, at *Token) {
 			p.warn(IncompatiblePointer, at, at.Text)
 		}
 	case to.Kind == Pointer && from.IsInteger(), to.IsInteger() && from.Kind == Pointer:
-		if !value.isNull() && to.Kind != Bool {
+		if !p.uncalled(value) && !value.isNull() && to.Kind != Bool {
 			p.warn(IntConversion, at, at.Text)
 		}
 	case to.Kind != Struct || to.Record != from.Record:
@@ -112,26 +122,26 @@ func (p *parser) assign(operator *Token, target, value operand) operand {
 
 // step checks ++ and --.
 func (p *parser) step(operator *Token, target operand) operand {
+	p.noteEffect()
 	if !p.modifiable(operator, target) {
 		return invalid()
 	}
 	p.requireScalar(target, operator)
+	p.noteWrite(target)
 	return operand{typ: target.typ}
 }
 
 func (p *parser) prefix(operator *Token, o operand) operand {
+	if operator.Kind == And {
+		p.noteWrite(o)
+		return p.addressOf(operator, o)
+	}
 	value := p.load(o)
 	switch kind := operator.Kind; {
 	case o.invalid():
 		return o
 	case kind == Increment || kind == Decrement:
 		return p.step(operator, o)
-	case kind == And:
-		if !o.lvalue && o.typ.Kind != Function || o.symbol != nil && o.symbol.register {
-			p.report(NotAssignable, operator, "&")
-			return invalid()
-		}
-		return operand{typ: derived(Pointer, o.typ), constant: o.static}
 	case kind == Star:
 		if value.typ.Kind != Pointer {
 			p.report(NotPointer, operator, "*")
@@ -146,6 +156,17 @@ func (p *parser) prefix(operator *Token, o operand) operand {
 		return p.operate(operator, kind, integer(Int, 0), value)
 	}
 	return p.mismatch(operator, o)
+}
+
+func (p *parser) addressOf(operator *Token, o operand) operand {
+	switch {
+	case o.invalid():
+		return o
+	case !o.lvalue && o.typ.Kind != Function || o.symbol != nil && o.symbol.register:
+		p.report(NotAssignable, operator, "&")
+		return invalid()
+	}
+	return operand{typ: derived(Pointer, o.typ), constant: o.static}
 }
 
 // operate checks a binary operator, and folds it if its operands are known.
@@ -208,7 +229,7 @@ func (p *parser) choose(colon *Token, condition, then, otherwise operand) operan
 			if result = b; condition.value != 0 {
 				result = a
 			}
-			result.lvalue, result.symbol = false, nil
+			result.lvalue, result.symbol, result.quotient = false, nil, nil
 		}
 		result.typ = common(a.typ, b.typ)
 	case a.typ.Kind == Void || b.typ.Kind == Void:
@@ -226,6 +247,11 @@ func (p *parser) choose(colon *Token, condition, then, otherwise operand) operan
 }
 
 func (p *parser) cast(at *Token, to *Type, o operand) operand {
+	if to.Kind == Void {
+		o.symbol = nil // (void)x does not read x
+	} else if to.IsFloating() {
+		p.reviewQuotient(o)
+	}
 	value := p.load(o)
 	switch from := value.typ; {
 	case to.Kind == Void || to.Kind == Invalid || from.Kind == Invalid:
@@ -236,7 +262,7 @@ func (p *parser) cast(at *Token, to *Type, o operand) operand {
 		p.report(Incompatible, at, at.Text)
 		return invalid()
 	}
-	result := operand{typ: to, constant: value.constant, folded: value.folded}
+	result := operand{typ: to, constant: value.constant, folded: value.folded, cast: true}
 	if to.IsInteger() && value.constant && !value.folded {
 		result.value, result.known = value.value, value.known
 	}

@@ -25,6 +25,13 @@ type parser struct {
 	inLibrary   bool // the tokens are an entry of the library's table
 	function    *function
 	unevaluated int // how many sizeofs the current token is in
+
+	// For the warnings.
+	flow           flow
+	lastEffect     int // the position after the latest call, assignment, ++ or --
+	lastAssignment assignmentParts
+	lastBound      counter
+	arguments      []operand // of the calls that are being read
 }
 
 func newParser(program *Program, u unit) *parser {
@@ -177,6 +184,7 @@ func (p *parser) resume(stop func(token *Token, depth int) bool) {
 func (p *parser) noteSkipped(name *Token) {
 	if symbol := p.lookup(name.Text); symbol != nil && symbol.Type.Kind != Invalid {
 		symbol.Uses++
+		symbol.forget()
 		p.program.note(name, Refers, symbol)
 	} else {
 		p.program.note(name, Unknown, nil)
@@ -220,11 +228,15 @@ func (p *parser) closeHeader(start int) {
 func (p *parser) skipParentheses() {
 	p.expect(LParen)
 	for depth := 1; depth > 0 && p.kind() != EOF; {
-		switch p.next().Kind {
+		switch token := p.next(); token.Kind {
 		case LParen:
 			depth++
 		case RParen:
 			depth--
+		case Name:
+			if symbol := p.visible[token.Text]; symbol != nil {
+				symbol.forget()
+			}
 		}
 	}
 }

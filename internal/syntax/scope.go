@@ -39,6 +39,12 @@ type Symbol struct {
 	defined  bool
 	implicit bool // it was declared by being used
 	register bool
+
+	// For the warnings.
+	unset        bool // a local variable that nothing has set so far
+	neverReturns bool
+	writes       int
+	earlyRead    *earlyRead
 }
 
 // scopes maps each name to its innermost declaration. Tags have a space in front of their names.
@@ -136,7 +142,7 @@ func (p *parser) merge(name *Token, old, symbol *Symbol) bool {
 	if old.implicit {
 		old.implicit, old.Token, old.TypeToken, old.Last = false, symbol.Token, symbol.TypeToken, symbol.Last
 	}
-	old.defined = old.defined || symbol.defined
+	old.defined, old.neverReturns = old.defined || symbol.defined, old.neverReturns || symbol.neverReturns
 	old.Initialized = old.Initialized || symbol.Initialized
 	return true
 }

@@ -2,12 +2,13 @@ package syntax
 
 // specifiers is the part of a declaration before its declarators.
 type specifiers struct {
-	typ     *Type
-	first   *Token
-	storage Kind // EOF if there is none
-	inline  bool
-	noType  bool // int is implied
-	empty   bool
+	typ      *Type
+	first    *Token
+	storage  Kind // EOF if there is none
+	inline   bool
+	noReturn bool
+	noType   bool // int is implied
+	empty    bool
 }
 
 func (p *parser) isTypedefName(token *Token) bool {
@@ -66,6 +67,7 @@ func (p *parser) specifiers() specifiers {
 		case kind >= KwConst || kind == KwExtension:
 			p.next()
 			isConst, s.inline = isConst || kind == KwConst, s.inline || kind == KwInline
+			s.noReturn = s.noReturn || kind == KwNoreturn
 		case kind == Name && !hasType && p.isTypedefName(token):
 			s.typ = p.use(p.next(), p.lookup(token.Text)).Type
 		case kind == Name && !hasType && p.looksLikeType():

@@ -3,6 +3,7 @@ package syntax
 // function is the state of the function whose body is being read.
 type function struct {
 	result  *Type
+	first   int // the index of its first token
 	labels  map[string]jump
 	gotos   []jump
 	unknown map[string]bool // the undeclared names that have been reported
@@ -94,6 +95,7 @@ func (p *parser) label() bool {
 		return false
 	}
 	p.expect(Colon)
+	p.noteLabel()
 	return true
 }
 
@@ -151,15 +153,9 @@ func (p *parser) statement() {
 	case KwSwitch:
 		p.switchStatement()
 	case KwWhile:
-		p.next()
-		p.condition()
-		p.loopBody()
+		p.whileStatement()
 	case KwDo:
-		p.next()
-		p.loopBody()
-		p.expect(KwWhile)
-		p.condition()
-		p.expect(Semicolon)
+		p.doStatement()
 	case KwFor:
 		p.forStatement()
 	case KwElse:
@@ -174,10 +170,20 @@ func (p *parser) statement() {
 	case Semicolon:
 		p.next()
 	default:
-		p.function.lastValue = p.expression()
-		p.expect(Semicolon)
+		p.expressionStatement()
 	}
 	p.resumeAtStatement(start)
+}
+
+// expressionStatement: expression ";"
+func (p *parser) expressionStatement() {
+	value := p.expression()
+	// The last statement of gcc's ({ ... }) gives it its value.
+	if p.kind() == Semicolon && (p.ahead(1).Kind != RBrace || p.ahead(2).Kind != RParen) {
+		p.discard(value)
+	}
+	p.function.lastValue, p.flow.exits = value, 0
+	p.expect(Semicolon)
 }
 
 // body reads the statement that another one governs.
@@ -190,14 +196,14 @@ func (p *parser) body() {
 	}
 }
 
-func (p *parser) loopBody() {
+func (p *parser) loopBody(keyword int) {
 	p.function.loops++
-	p.body()
+	p.governed(keyword)
 	p.function.loops--
 }
 
 // condition: "(" expression ")"
-func (p *parser) condition() operand {
+func (p *parser) condition(keyword Kind) operand {
 	if p.lost {
 		return invalid()
 	}
@@ -206,34 +212,62 @@ func (p *parser) condition() operand {
 	start, at := p.position, p.token()
 	value := p.expression()
 	p.requireScalar(value, at)
+	p.reviewCondition(keyword, value)
 	p.closeHeader(start)
 	return value
 }
 
 // ifStatement: "if" condition statement ( "else" statement )?
 func (p *parser) ifStatement() {
+	fork := p.fork()
+	defer p.join(&fork)
 	for p.accept(KwIf) { // a chain of else-ifs is no deeper than one
-		p.condition()
-		if p.body(); !p.accept(KwElse) {
+		keyword := p.position - 1
+		p.condition(KwIf)
+		if p.arm(&fork, keyword); !p.accept(KwElse) {
 			return
 		}
 	}
-	p.body()
+	fork.hasElse = true
+	p.arm(&fork, p.position-1)
+}
+
+// whileStatement: "while" condition statement
+func (p *parser) whileStatement() {
+	keyword, outer := p.position, p.openBreakable(true)
+	p.next()
+	condition := p.condition(KwWhile)
+	p.loopBody(keyword)
+	p.closeBreakable(outer, alwaysTrue(condition))
+}
+
+// doStatement: "do" statement "while" condition ";"
+func (p *parser) doStatement() {
+	keyword, outer := p.position, p.openBreakable(true)
+	p.next()
+	p.loopBody(keyword)
+	leaves := p.flow.leaves()
+	p.expect(KwWhile)
+	p.closeBreakable(outer, alwaysTrue(p.condition(KwWhile)) || leaves)
+	p.expect(Semicolon)
 }
 
 // switchStatement: "switch" condition statement
 func (p *parser) switchStatement() {
 	keyword, outer := p.next(), p.function.cases
-	if value := p.condition(); !value.invalid() && !value.typ.IsInteger() {
+	if value := p.condition(KwSwitch); !value.invalid() && !value.typ.IsInteger() {
 		p.report(NotInteger, p.previous(), "switch")
 	}
 	p.function.cases = &cases{keyword: keyword, seen: map[int64]bool{}}
+	before := p.openBreakable(false)
 	p.body()
+	p.closeBreakable(before, p.flow.leaves()) // without a default too: the cases are taken to cover all
 	p.function.cases = outer
 }
 
 // forStatement: "for" "(" ( declaration | expression? ";" ) expression? ";" expression? ")" statement
 func (p *parser) forStatement() {
+	keyword := p.position
 	p.next()
 	p.openScope()
 	outer := p.within(InForStart)
@@ -245,18 +279,25 @@ func (p *parser) forStatement() {
 		}
 		p.declaration()
 	} else {
-		p.optionalExpression(Semicolon)
+		p.discard(p.optionalExpression(Semicolon))
 		p.expect(Semicolon)
 	}
 	p.within(InForCondition)
-	at := p.token()
-	p.requireScalar(p.optionalExpression(Semicolon), at)
+	at, before := p.token(), p.openBreakable(true)
+	condition := p.optionalExpression(Semicolon)
+	p.requireScalar(condition, at)
+	p.reviewCondition(KwFor, condition)
 	p.expect(Semicolon)
 	p.within(InForStep)
-	p.optionalExpression(RParen)
+	p.openRegion(false) // the step runs after the body
+	step := p.optionalExpression(RParen)
+	p.closeRegion()
+	p.discard(step)
 	p.closeHeader(start)
 	p.within(outer)
-	p.loopBody()
+	p.noteCounter(condition, step)
+	p.loopBody(keyword)
+	p.closeBreakable(before, alwaysTrue(condition))
 	p.closeScope()
 }
 
@@ -270,6 +311,7 @@ func (p *parser) optionalExpression(end Kind) operand {
 // jumpStatement: ( "break" | "continue" | "goto" name | "return" expression? ) ";"
 func (p *parser) jumpStatement() {
 	f := p.function
+	defer p.noteJump(p.kind())
 	switch at := p.next(); {
 	case at.Kind == KwReturn:
 		p.returnValue(at)

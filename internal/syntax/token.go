@@ -189,3 +189,6 @@ func Keywords() []string {
 	}
 	return words
 }
+
+// Precedence is how tightly a binary operator holds its operands, from 1 for || to 10 for *. It is 0 for other kinds.
+func (k Kind) Precedence() int { return int(precedence[k]) }

@@ -47,7 +47,8 @@ type Type struct {
 	Const      bool
 	Prototyped bool
 	Variadic   bool
-	depth      int // how many types it is derived through
+	depth      int    // how many types it is derived through
+	lengthFrom amount // the variable that gave an array its length
 }
 
 // Record is the definition of a struct or union.
