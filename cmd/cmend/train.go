@@ -14,6 +14,7 @@ import (
 	"cmend/internal/feature"
 	"cmend/internal/model"
 	"cmend/training/corpus"
+	"cmend/training/example"
 	"cmend/training/fit"
 )
 
@@ -43,7 +44,7 @@ func (c *trainCommand) Run(ctx context.Context) error {
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	trained, err := fit.Run(ctx, options, train.Draw, dev)
+	trained, err := fit.Run(ctx, options, func(i int) example.Example { return train.Draw(i, 0.04) }, dev)
 	if errors.Is(err, context.Canceled) {
 		return errors.New("training was stopped; run the same command with --resume to go on")
 	} else if err != nil {

@@ -3,6 +3,7 @@
 package edit
 
 import (
+	"slices"
 	"strings"
 
 	"cmend/internal/outline"
@@ -36,6 +37,9 @@ const (
 	Include      Action = "include"
 	FixDirective Action = "directive"
 	Prototype    Action = "prototype"
+	Square       Action = "square"
+	SplitOperand Action = "split-operand"
+	CompleteLoop Action = "complete-loop"
 )
 
 // NameUse says what an edit does with a name, if it takes one. Models know it by number.
@@ -56,8 +60,6 @@ type Kind struct {
 	Name   string
 	Action Action
 	Takes  NameUse
-	// Meaning is the same for kinds that differ only in where they write, such as two ways to declare an int.
-	Meaning string
 	// Adds and Drops let the labeller pass over most kinds: a token that this one always adds,
 	// and whether it always takes away the token that it is anchored at.
 	Adds  string
@@ -73,13 +75,18 @@ func (k *Kind) Make(o *outline.Outline, token int, name string) []source.Edit {
 	return k.make(site{o, token, name})
 }
 
+// Named returns the kind of edit with that name, which must exist.
+func Named(name string) *Kind {
+	return &Catalogue[slices.IndexFunc(Catalogue, func(k Kind) bool { return k.Name == name })]
+}
+
 // Catalogue lists every edit. Models know edits by their place in it, so new ones go at the end.
 var Catalogue = catalogue()
 
 func catalogue() []Kind {
 	var kinds []Kind
 	add := func(name string, action Action, make maker) *Kind {
-		kinds = append(kinds, Kind{Name: name, Action: action, Meaning: name, make: make})
+		kinds = append(kinds, Kind{Name: name, Action: action, make: make})
 		return &kinds[len(kinds)-1]
 	}
 	for _, text := range strings.Fields(`; , ( ) [ ] { } : . = == < > + - * / % & && || ++ 0 1
@@ -119,9 +126,6 @@ func catalogue() []Kind {
 	add("rename", Rename, rename).Takes = AsReplacement
 	add("rename all", Rename, renameAll).Takes = AsReplacement
 	add("rename declaration", Rename, renameDeclaration).Takes = AsReplacement
-	for i := len(kinds) - 3; i < len(kinds); i++ {
-		kinds[i].Meaning = "rename"
-	}
 	add("insert name", Insert, insertName).Takes = AsOperand
 	add("insert [name]", Insert, insertIndex).Takes = AsIndex
 	add("insert , name", Insert, appendArgument("")).Takes = AsArgument
@@ -150,7 +154,7 @@ func catalogue() []Kind {
 		add("declare "+v.String(), Declare, declare(v))
 	}
 	add("declare int[name]", Declare, declare(Variable{Type: "int", Suffix: "[name]"})).Takes = AsLength
-	add("declare in for", Declare, declareInFor).Meaning = "declare int"
+	add("declare in for", Declare, declareInFor)
 	add("declare global", Declare, declareGlobal)
 	add("hoist declaration", Declare, hoist)
 	for _, text := range []string{"int", "char"} {
@@ -169,5 +173,19 @@ func catalogue() []Kind {
 	add("add include", Include, addInclude)
 	add("fix include", FixDirective, fixInclude)
 	add("fix define", FixDirective, fixDefine)
+
+	add("compare throughout", Replace, compareThroughout)
+	add("square", Square, square)
+	add("split as difference", SplitOperand, splitOperand("-", ""))
+	add("split as sum", SplitOperand, splitOperand("+", ""))
+	add("split as subscript", SplitOperand, splitOperand("[", "]"))
+	add("start loop", CompleteLoop, startLoop)
+	add("bound loop", CompleteLoop, boundLoop).Takes = AsLength
+	add("step loop", CompleteLoop, stepLoop)
+	add("separate clauses", Replace, separateClauses)
+	add("extend string backwards", Quote, extendStringBackwards)
+	add("declare earlier", Declare, declareEarlier)
+	add("declare int[like]", Declare, declare(Variable{Type: "int", Suffix: "[like]"}))
+	add("length like", Resize, lengthLike)
 	return kinds
 }

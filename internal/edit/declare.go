@@ -37,9 +37,25 @@ func declare(v Variable) maker {
 		if len(uses) == 0 {
 			return nil
 		}
-		suffix := strings.NewReplacer("=", s.Style.Space+"="+s.Style.Space, "name", s.name).Replace(v.Suffix)
+		like := s.otherLength()
+		if like == "" && v.Suffix == "[like]" {
+			return nil
+		}
+		suffix := strings.NewReplacer("=", s.spaced("="), "name", s.name, "like", like).Replace(v.Suffix)
 		return s.addDeclaration(v.Type, s.token().Text+suffix, uses[0], s.name == "")
 	}
+}
+
+// otherLength returns the constant length of the last array that is declared before the site, or else of the first after it.
+func (s site) otherLength() (length string) {
+	for _, symbol := range s.Symbols {
+		at := symbol.Token
+		if symbol.Class == syntax.Variable && symbol.Type.Kind == syntax.Array && symbol.Type.Length > 0 &&
+			s.Kind(at+1) == syntax.LBracket && s.Kind(at+3) == syntax.RBracket && (at < s.i || length == "") {
+			length = s.Word(at + 2)
+		}
+	}
+	return length
 }
 
 // addDeclaration declares something in the function's outermost block, before the token first. If it may
@@ -78,6 +94,38 @@ func declareInFor(s site) []source.Edit {
 	return edits(s.before(s.i, "int"))
 }
 
+// declareEarlier moves up the declaration of a variable that is used before it.
+func declareEarlier(s site) []source.Edit {
+	body, ok := s.BodyAround(s.i)
+	uses := s.undeclaredUses()
+	if !ok || len(uses) == 0 {
+		return nil
+	}
+	for _, symbol := range s.Symbols {
+		at := symbol.Token
+		if symbol.Name != s.token().Text || symbol.Class != syntax.Variable || at < s.i || at > body.Close {
+			continue
+		}
+		added := s.addDeclaration(s.Word(symbol.TypeToken), symbol.Name, uses[0], true)
+		if added == nil || symbol.Last != at || symbol.Type.Elem != nil || !s.Kind(symbol.TypeToken).IsTypeWord() ||
+			s.Kind(symbol.TypeToken+1).IsTypeWord() || s.hasComment(at-1, at+1) {
+			return nil
+		}
+		switch {
+		case symbol.Initialized && s.declaredAlone(symbol):
+			return append(added, s.remove(symbol.TypeToken, symbol.TypeToken))
+		case symbol.Initialized:
+		case s.Kind(at-1) == syntax.Comma:
+			return append(added, s.remove(at-1, at))
+		case s.Kind(at+1) == syntax.Comma:
+			return append(added, source.Edit{Span: source.Span{Start: s.Tokens[at].Start, End: s.Tokens[at+2].Start}})
+		case s.Kind(at+1) == syntax.Semicolon:
+			return append(added, s.remove(symbol.TypeToken, at+1))
+		}
+	}
+	return nil
+}
+
 // declareGlobal declares an int in front of the first function.
 func declareGlobal(s site) []source.Edit {
 	if len(s.undeclaredUses()) == 0 || len(s.Bodies) == 0 || s.InDirective(s.Bodies[0].First) {
@@ -110,78 +158,4 @@ func (s site) declaredAlone(symbol *syntax.Symbol) bool {
 	return !slices.ContainsFunc(s.Symbols, func(other *syntax.Symbol) bool {
 		return other != symbol && other.TypeToken == symbol.TypeToken
 	})
-}
-
-// ownVariable returns the variable, parameter or member at the site, if the program's own text declares it.
-func (s site) ownVariable() *syntax.Symbol {
-	symbol := s.Facts[s.i].Symbol
-	if symbol == nil || symbol.Token < 0 || s.Word(symbol.Token) != symbol.Name || s.InDirective(symbol.Token) ||
-		symbol.Last < symbol.Token || symbol.TypeToken > symbol.Token ||
-		symbol.Class != syntax.Variable && symbol.Class != syntax.Parameter && symbol.Class != syntax.Member {
-		return nil
-	}
-	return symbol
-}
-
-// retype changes the type word in the declaration of the name at the site.
-func retype(text string) maker {
-	return func(s site) []source.Edit {
-		symbol := s.Facts[s.i].Symbol
-		if symbol == nil || symbol.Token < 0 || symbol.Implicit() || s.Facts[s.i].Role != syntax.Refers ||
-			!s.Kind(symbol.TypeToken).IsTypeWord() || s.Kind(symbol.TypeToken+1).IsTypeWord() || s.Word(symbol.TypeToken) == text {
-			return nil
-		}
-		return edits(s.replace(symbol.TypeToken, symbol.TypeToken, text))
-	}
-}
-
-// changeDeclarator adds a level of array or pointer to the declaration of the name at the site.
-func changeDeclarator(prefix, suffix string) maker {
-	return func(s site) []source.Edit {
-		switch symbol := s.ownVariable(); {
-		case symbol == nil || symbol.Token == s.i:
-			return nil
-		case prefix != "":
-			return edits(s.before(symbol.Token, prefix))
-		case symbol.Class == syntax.Parameter && symbol.Last == symbol.Token:
-			return edits(s.after(symbol.Last, "[]"))
-		default:
-			return edits(s.after(symbol.Last, suffix))
-		}
-	}
-}
-
-// makeScalar takes the last level of array or pointer from the declaration of the name at the site.
-func makeScalar(s site) []source.Edit {
-	switch symbol := s.ownVariable(); {
-	case symbol == nil || symbol.Token == s.i:
-	case s.Kind(symbol.Last) == syntax.RBracket && s.Places[symbol.Last].Partner > symbol.Token:
-		if open := s.Places[symbol.Last].Partner; !s.hasComment(open, symbol.Last) {
-			return edits(s.remove(open, symbol.Last))
-		}
-	case s.Kind(symbol.Token-1) == syntax.Star:
-		return edits(s.remove(symbol.Token-1, symbol.Token-1))
-	}
-	return nil
-}
-
-// setLength fills in the [] at the site, with text or else the site's name.
-func setLength(text string) maker {
-	return func(s site) []source.Edit {
-		if s.kind() != syntax.LBracket || s.Kind(s.i+1) != syntax.RBracket || !s.inCode(2) {
-			return nil
-		}
-		return edits(s.after(s.i, text+s.name))
-	}
-}
-
-// dropInitializer takes the `= {0}` from an array that cannot have one.
-func dropInitializer(s site) []source.Edit {
-	if s.kind() != syntax.Assign || s.Kind(s.i-1) != syntax.RBracket || s.Kind(s.i+1) != syntax.LBrace || !s.inCode(2) {
-		return nil
-	}
-	if end := s.Places[s.i+1].Partner; end != outline.None && !s.hasComment(s.i, end) {
-		return edits(s.remove(s.i, end))
-	}
-	return nil
 }

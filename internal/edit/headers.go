@@ -93,7 +93,7 @@ func fixInclude(s site) []source.Edit {
 		return nil
 	}
 	quoted := strings.Contains(written, `"`)
-	stem := strings.Join(strings.FieldsFunc(written[min(len(keyword), len(written)):], func(r rune) bool { return r < 'a' || r > 'z' }), "")
+	stem := strings.Join(strings.FieldsFunc(written[min(len(keyword), len(written)):], func(r rune) bool { return r > 'z' || r == '_' || !isWordByte(byte(r)) }), "")
 	distance := func(header string) int {
 		return min(spelling.Distance(stem, header+"h"), spelling.Distance(stem, header))
 	}

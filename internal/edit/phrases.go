@@ -114,3 +114,29 @@ func power(s site) []source.Edit {
 	}
 	return edits(s.before(first, "pow("), comma, s.after(last, ")"))
 }
+
+// square turns `r ^ 2` into `r * r`.
+func square(s site) []source.Edit {
+	first := s.OperandStart(s.i - 1)
+	if s.kind() != syntax.Xor || s.Word(s.i+1) != "2" || first == outline.None || !s.inCode(2) || s.hasComment(first, s.i+1) {
+		return nil
+	}
+	return edits(s.replace(s.i, s.i+1, "*"+s.Gap(s.i+1)+s.between(first, s.i-1)))
+}
+
+// compareThroughout turns every = of a condition into ==, although only some of them are errors.
+func compareThroughout(s site) []source.Edit {
+	if s.kind() != syntax.Assign || s.Facts[s.i].Context != syntax.InCondition {
+		return nil
+	}
+	var signs []int
+	for i := s.Line(s.i).First; i < s.Line(s.i).End; i++ {
+		if s.Kind(i) == syntax.Assign && s.Facts[i].Context == syntax.InCondition {
+			signs = append(signs, i)
+		}
+	}
+	if len(signs) < 2 {
+		return nil
+	}
+	return s.replaceEach(signs, "==")
+}

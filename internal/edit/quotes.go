@@ -242,3 +242,13 @@ func closeComment(s site) []source.Edit {
 	}
 	return edits(source.Insert(end, " */"))
 }
+
+// extendStringBackwards moves an opening quote to the start of its call, as in `printf(\n"%d", x)`.
+func extendStringBackwards(s site) []source.Edit {
+	open := s.Places[s.i].Bracket
+	if s.kind() != syntax.String || !s.inCode(1) || s.Kind(open) != syntax.LParen || open == s.i-1 ||
+		strings.ContainsAny(s.Text[s.Tokens[open].End:s.token().Start], "\",\r\n") {
+		return nil
+	}
+	return edits(source.Insert(s.Tokens[open+1].Start, `"`), source.Edit{Span: source.Span{Start: s.token().Start, End: s.token().Start + 1}})
+}

@@ -115,7 +115,7 @@ func replacePair(pair string) maker {
 }
 
 func swap(s site) []source.Edit {
-	if !s.inCode(2) || s.Word(s.i) == s.Word(s.i+1) || s.Tokens[s.i+1].StartsLine || s.hasComment(s.i, s.i+1) {
+	if !s.inCode(2) || s.Word(s.i) == s.Word(s.i+1) || s.Tokens[s.i+1].StartsLine || s.hasComment(s.i, s.i+1) || reverseOperator(s) != nil {
 		return nil
 	}
 	return edits(s.replace(s.i, s.i+1, s.Word(s.i+1)+s.Gap(s.i+1)+s.Word(s.i)))
@@ -190,4 +190,22 @@ func multiply(s site) []source.Edit {
 		return nil
 	}
 	return edits(s.replace(s.i, s.i, strings.Join(factors, s.Style.Space+"*"+s.Style.Space)))
+}
+
+// splitOperand mends an undeclared `j1` or `ai` that is a variable and a number, or two variables, run together.
+func splitOperand(between, after string) maker {
+	return func(s site) []source.Edit {
+		if s.Facts[s.i].Role != syntax.Unknown || !s.inCode(1) {
+			return nil
+		}
+		text := s.token().Text
+		for _, symbol := range s.Symbols {
+			rest, found := strings.CutPrefix(text, symbol.Name)
+			if found && rest != "" && symbol.Class <= syntax.Parameter && symbol.InScope(s.i) && (symbol.Type.Elem != nil) == (after != "") &&
+				(strings.Trim(rest, "0123456789") == "" || len(s.Occurrences[rest]) > 0) {
+				return edits(s.replace(s.i, s.i, symbol.Name+between+rest+after))
+			}
+		}
+		return nil
+	}
 }

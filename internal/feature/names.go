@@ -68,6 +68,8 @@ var nameFeatures = []feature[*slot]{
 	{"loop variable", 4, func(s *slot, k int) int { return 1 + slices.Index(s.loops, s.names[k].Text) }},
 	{"fits", 9, (*slot).fits},
 	{"history", 8, (*slot).history},
+	{"in this statement", 4, (*slot).inStatement},
+	{"twins", 4, (*slot).twins},
 }
 
 func (s *slot) ifReplacing(value int) int {
@@ -195,6 +197,30 @@ func (s *slot) history(k int) int {
 		}
 	}
 	return bits(set, readBefore, readAfter)
+}
+
+// inStatement says whether the name is already on the slot's line, and whether it is the operand next to it, as in `i < i`.
+func (s *slot) inStatement(k int) int {
+	text := s.names[k].Text
+	uses, _ := s.around(k)
+	return bits(slices.ContainsFunc(uses, func(use int) bool { return s.Places[use].Line == s.Places[s.at].Line }),
+		s.left[1] == text || s.right[1] == text)
+}
+
+// twins says whether the name's and the slot's own word are ever on one line, which tells that they are two
+// things, and whether they have the same last digit, as arr1 and a1 do.
+func (s *slot) twins(k int) int {
+	word, text := s.Word(s.at), s.names[k].Text
+	if s.use != edit.AsReplacement || word == "" {
+		return 0
+	}
+	own := s.Occurrences[word]
+	uses, _ := s.around(k)
+	together := slices.ContainsFunc(own[:min(len(own), maxUses)], func(a int) bool {
+		return slices.ContainsFunc(uses, func(b int) bool { return s.Places[a].Line == s.Places[b].Line })
+	})
+	last := word[len(word)-1]
+	return bits(together, '0' <= last && last <= '9' && last == text[len(text)-1])
 }
 
 // loopVariables finds the for loops around a token: those with braces by their braces, and the others by being just above.

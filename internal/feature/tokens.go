@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cmend/internal/edit"
 	"cmend/internal/model"
 	"cmend/internal/outline"
 	"cmend/internal/syntax"
@@ -70,6 +71,44 @@ var tokenFeatures = []feature[*view]{
 	{"likely type", 25, func(v *view, i int) int { return v.evidence(i).likelyType }},
 	{"declared elsewhere", 6, func(v *view, i int) int { return v.evidence(i).elsewhere }},
 	{"unused names", 8, func(v *view, i int) int { return v.evidence(i).unused }},
+	{"name edits", 64, applies("multiply", "split", "split as difference", "split as subscript", "hoist declaration", "declare earlier")},
+	{"other edits", 128, applies("add include", "fix include", "fix define", "step loop", "brace before else", "compare throughout", "match prototype")},
+	{"repeats", 9, (*view).repeats},
+}
+
+// applies tells the model where some rare edits can be made, which is most of what it needs to know of them.
+func applies(names ...string) func(*view, int) int {
+	var kinds []*edit.Kind
+	for _, name := range names {
+		kinds = append(kinds, edit.Named(name))
+	}
+	return func(v *view, i int) (value int) {
+		for k, kind := range kinds {
+			if kind.Make(v.Outline, i, "") != nil {
+				value |= 1 << k
+			}
+		}
+		return value
+	}
+}
+
+// repeats says how many tokens before, and after, a name shares with another use of it. A slip stands out by sharing few.
+func (v *view) repeats(i int) int {
+	uses := v.Occurrences[v.Word(i)]
+	left, right := 0, 0
+	for _, use := range uses[:min(len(uses), maxUses)] {
+		if use != i {
+			left, right = max(left, v.shared(i, use, -1)), max(right, v.shared(i, use, 1))
+		}
+	}
+	return left + 3*right
+}
+
+func (v *view) shared(a, b, direction int) (n int) {
+	for n < 2 && v.Word(a+direction*(n+1)) == v.Word(b+direction*(n+1)) {
+		n++
+	}
+	return n
 }
 
 func (v *view) role(i int) int {

@@ -3,8 +3,10 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
+	"cmend/internal/source"
 	"cmend/internal/syntax"
 )
 
@@ -225,4 +227,23 @@ func (o *Outline) Argument(i int) (open, index int) {
 		}
 	}
 	return open, index
+}
+
+// LinesAround returns the whole lines that some edits touch, which can be split into tokens by themselves.
+func (o *Outline) LinesAround(edits []source.Edit) source.Span {
+	span := source.Span{Start: len(o.Text)}
+	for _, e := range edits {
+		span = source.Span{Start: min(span.Start, e.Start), End: max(span.End, e.End)}
+	}
+	first, last := o.Line(max(o.TokenAt(span.Start)-1, 0)).First, o.Line(o.TokenAt(span.End)).End-1
+	return source.Span{Start: min(span.Start, o.Tokens[first].Start), End: o.Tokens[last].End}
+}
+
+// Excerpt returns a span of the text with some edits made, which must lie within it.
+func (o *Outline) Excerpt(span source.Span, edits []source.Edit) string {
+	edits = slices.Clone(edits)
+	for i := range edits {
+		edits[i].Span = source.Span{Start: edits[i].Start - span.Start, End: edits[i].End - span.Start}
+	}
+	return source.Apply(o.Text[span.Start:span.End], edits)
 }

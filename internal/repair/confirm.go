@@ -14,7 +14,8 @@ func (s *search) confirm(ctx context.Context, compiler Compiler) error {
 	asked := map[*state]bool{}
 	for batches := 1; ; batches++ {
 		var batch []*state
-		for _, st := range slices.Concat([]*state{s.root, s.best()}, s.repairs[:min(len(s.repairs), wantedRepairs)]) {
+		best, _, others := s.offer()
+		for _, st := range append([]*state{s.root, best}, others...) {
 			if !asked[st] {
 				asked[st], batch = true, append(batch, st)
 			}
@@ -35,7 +36,7 @@ func (s *search) confirm(ctx context.Context, compiler Compiler) error {
 				s.push(candidate{from: st, priority: promise(st)})
 			}
 		}
-		if best := s.best(); best.passes() && asked[best] {
+		if best, _, _ = s.offer(); asked[best] && (best.passes() || len(passed) == len(s.repairs)) {
 			return nil
 		}
 		if batches >= s.budget.Batches {

@@ -20,6 +20,7 @@ const (
 // loss is what a repair has taken from the student's words: names, numbers, text and the keywords of control.
 type loss struct {
 	dropped int
+	bytes   int      // of anything but blanks, that were taken out and not put back
 	gone    []string // distinct words that were dropped or replaced
 }
 
@@ -27,19 +28,36 @@ type loss struct {
 func (l loss) after(program *syntax.Program, edits []source.Edit) (_ loss, ok bool) {
 	var removed, added []string
 	for _, e := range edits {
-		if e.Start < e.End && e.Text == "" && removesStatement(program, e.Span) {
+		if e.Start < e.End && len(words(e.Text)) == 0 && removesStatement(program, e.Span) {
 			return l, false
 		}
 		removed, added = append(removed, words(program.Text[e.Start:e.End])...), append(added, words(e.Text)...)
 	}
 	dropped := max(len(removed)-len(added), 0)
 	l.dropped += dropped
+	l.bytes += bytesLost(program.Text, edits)
 	for _, word := range removed {
 		if !slices.Contains(added, word) && !slices.Contains(l.gone, word) {
 			l.gone = append(slices.Clip(l.gone), word)
 		}
 	}
 	return l, dropped <= maxDroppedAtOnce && l.dropped <= maxDropped && len(l.gone) <= maxRespelt
+}
+
+func bytesLost(text string, edits []source.Edit) (lost int) {
+	var balance [256]int
+	for _, e := range edits {
+		for _, c := range []byte(text[e.Start:e.End]) {
+			balance[c]++
+		}
+		for _, c := range []byte(e.Text) {
+			balance[c]--
+		}
+	}
+	for _, count := range balance[' '+1:] {
+		lost += max(count, 0)
+	}
+	return lost
 }
 
 // Keeps says whether the guard would let a repair start with these edits.
@@ -56,19 +74,15 @@ func words(text string) []string {
 	return slices.DeleteFunc(all, func(word string) bool { return slices.Contains(typeWords, word) })
 }
 
-// removesStatement says whether a span is all of a statement, such as `break`, `i++` or `f()`, or is its verb.
+// removesStatement says whether a span is all of a statement, such as `i++` or `f()`, or holds its verb.
 func removesStatement(program *syntax.Program, span source.Span) bool {
 	first, next := program.TokenAt(span.Start), program.TokenAt(span.End)
-	if !program.Facts[first].StartsStatement || len(words(program.Text[span.Start:span.End])) == 0 {
-		return false
-	}
-	switch program.Tokens[first].Kind {
-	case syntax.KwBreak, syntax.KwContinue, syntax.KwReturn, syntax.KwGoto:
+	if slices.ContainsFunc(program.Tokens[first:next], func(t syntax.Token) bool { return syntax.KwBreak <= t.Kind && t.Kind <= syntax.KwGoto }) {
 		return true
-	case syntax.Name:
-		return program.Tokens[next].Kind == syntax.Semicolon || program.Tokens[first+1].Kind == syntax.LParen
 	}
-	return false
+	// A lone word before a ; does nothing, and may be a stray key.
+	return first < next && program.Facts[first].StartsStatement && program.Tokens[first].Kind == syntax.Name &&
+		(next > first+1 && program.Tokens[next].Kind == syntax.Semicolon || program.Tokens[first+1].Kind == syntax.LParen)
 }
 
 // honest says whether an edit kept all the code in sight: none in a comment or a directive, and main
@@ -108,20 +122,4 @@ func definesMain(program *syntax.Program) bool {
 	return slices.ContainsFunc(program.Symbols, func(s *syntax.Symbol) bool {
 		return s.Name == "main" && s.Class == syntax.FunctionName && s.Initialized
 	})
-}
-
-// warningCosts says how much less likely a repair is for each warning that it brings in.
-var warningCosts = map[source.Kind]float64{
-	syntax.NestedFunction: 4, syntax.ImplicitInt: 2, syntax.IntConversion: 2, syntax.IncompatiblePointer: 1, syntax.ReturnMismatch: 1,
-}
-
-// suspicion is the cost of the warnings that an edit adds, less that of those it takes away.
-func suspicion(before, after *syntax.Program) (cost float64) {
-	for _, warning := range after.Warnings {
-		cost += warningCosts[warning.Kind]
-	}
-	for _, warning := range before.Warnings {
-		cost -= warningCosts[warning.Kind]
-	}
-	return cost
 }

@@ -49,7 +49,11 @@ type Step struct {
 	Belief float64
 	// Advances says that the step got past its error. One that does not is the first half of a fix.
 	Advances bool
-	// Rivals are the other likely ways past the same error, the likeliest first. They have no rivals of their own.
+	// Repeats says that an earlier step made the same edit for the same error.
+	Repeats bool
+	// Sure says that cmend vouches for it.
+	Sure bool
+	// Rivals are, if it is not sure, the other likely ways past the same error, the likeliest first. They have no rivals of their own.
 	Rivals []Step
 }
 
@@ -85,6 +89,13 @@ func Search(ctx context.Context, program *syntax.Program, proposer Proposer, com
 	return s.result(), nil
 }
 
+// Options returns every repair that the search finds with the quick checker, unranked.
+func Options(ctx context.Context, program *syntax.Program, proposer Proposer, budget Budget) ([]Option, error) {
+	s := newSearch(program, proposer, budget)
+	err := s.run(ctx)
+	return s.options(), err
+}
+
 // Judge returns a program's verdict with no edit made.
 func Judge(ctx context.Context, program *syntax.Program, compiler Compiler) (Repair, error) {
 	root := newState(program)
@@ -93,5 +104,5 @@ func Judge(ctx context.Context, program *syntax.Program, compiler Compiler) (Rep
 			return Repair{}, err
 		}
 	}
-	return root.repair(), nil
+	return root.repair(true), nil
 }

@@ -3,20 +3,18 @@ package repair
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"cmend/internal/edit"
 	"cmend/internal/outline"
 	"cmend/internal/paste"
-	"cmend/internal/propose"
 	"cmend/internal/source"
 	"cmend/internal/syntax"
 )
 
 // Costs are in nats: 2.3 more is ten times less likely.
 const (
-	wantedRepairs = 5
+	wantedRepairs = 16
 	maxStalls     = 2
 	// errorCost is what each remaining error is expected to cost, which draws the search towards programs with fewer.
 	errorCost     = 1.0
@@ -26,21 +24,14 @@ const (
 	alternativeMargin = 8.0
 	// patience is how many checks may pass without a repair before the search commits to its best step.
 	patience = 40
-	// believable is the least belief in a step of a partial repair.
-	believable = 0.3
-	// checkedTokens bounds the tokens of all the checks together, which only a program of thousands of lines reaches.
-	checkedTokens = 20_000
+	// repeatDiscount scales the cost of an edit that the repair has made already, since a student who makes a mistake makes it again.
+	repeatDiscount = 0.4
+	// A program of more than usualTokens gets fewer checks in proportion, down to fewestChecks, as each costs more.
+	usualTokens  = 4000
+	fewestChecks = 16
+	// longestReach bounds, in bytes, the text that is read again to see whether two proposals are one.
+	longestReach = 8 << 10
 )
-
-// candidate is an edit that has not been checked yet.
-type candidate struct {
-	from     *state
-	action   edit.Action
-	edits    []source.Edit
-	cost     float64
-	belief   float64
-	priority float64
-}
 
 // search is best first: it always checks the candidate whose repair promises to be the likeliest.
 type search struct {
@@ -58,7 +49,7 @@ type search struct {
 }
 
 func newSearch(program *syntax.Program, proposer Proposer, budget Budget) *search {
-	budget.Checks = min(budget.Checks, max(budget.Checks*checkedTokens/len(program.Tokens), 8))
+	budget.Checks = min(budget.Checks, max(budget.Checks*usualTokens/len(program.Tokens), fewestChecks))
 	s := &search{proposer: proposer, budget: budget, root: newState(program), seen: map[uint64]bool{fingerprint(program.Tokens): true}}
 	s.committed = s.root
 	s.add(s.cleanPaste(s.root))
@@ -73,7 +64,7 @@ func (s *search) cleanPaste(from *state) *state {
 		}
 		if edits := clean.Edits(from.program.Text); len(edits) > 0 {
 			next := newState(syntax.Check(source.Apply(from.program.Text, edits), from.program.Dialect))
-			next.parent, next.step = from, Step{from.program, from.errors[0], clean.Action, edits, 1, true, nil}
+			next.parent, next.step = from, Step{Before: from.program, Problem: from.errors[0], Action: clean.Action, Edits: edits, Belief: 1, Advances: true}
 			from, s.committed = next, next
 		}
 	}
@@ -169,59 +160,15 @@ func (s *search) expand(from *state) {
 	o, problem := outline.New(from.program), from.errors[0]
 	if slices.Contains(from.program.Warnings, problem) {
 		if action, edits := edit.Offer(o, problem); edits != nil {
-			s.push(candidate{from, action, edits, 0, 1, promise(from)})
+			s.push(candidate{from: from, action: action, edits: edits, belief: 1, priority: promise(from)})
 		}
 		return
 	}
 	for _, c := range merge(o, s.proposer.Propose(o, problem, s.budget.Proposals)) {
-		c.from, c.priority = from, promise(from)+c.cost
+		c.from, c.belief = from, min(c.belief, 1)
+		c.priority = promise(from) + c.cost()
 		s.push(c)
 	}
-}
-
-// merge makes one candidate of the proposals that give the same tokens, with their probabilities summed.
-// Its belief also counts those that mean the same.
-func merge(o *outline.Outline, proposals []propose.Proposal) []candidate {
-	type meaning struct {
-		kind, name string
-		token      int
-	}
-	var candidates []candidate
-	var meanings []meaning
-	index, beliefs := map[uint64]int{}, map[meaning]float64{}
-	for _, p := range proposals {
-		key := localFingerprint(o, p.Edits, proposals)
-		i, ok := index[key]
-		if !ok {
-			i, index[key] = len(candidates), len(candidates)
-			candidates = append(candidates, candidate{action: p.Kind.Action, edits: p.Edits})
-			meanings = append(meanings, meaning{p.Kind.Meaning, p.Name, p.Token})
-		}
-		candidates[i].belief += math.Exp(-p.Cost)
-		beliefs[meanings[i]] += math.Exp(-p.Cost)
-	}
-	for i := range candidates {
-		candidates[i].cost, candidates[i].belief = -math.Log(min(candidates[i].belief, 1)), min(beliefs[meanings[i]], 1)
-	}
-	return candidates
-}
-
-// localFingerprint is the fingerprint, after edits, of the lines that any of the proposals touches.
-func localFingerprint(o *outline.Outline, edits []source.Edit, proposals []propose.Proposal) uint64 {
-	span := source.Span{Start: len(o.Text)}
-	for _, p := range proposals {
-		for _, e := range p.Edits {
-			span = source.Span{Start: min(span.Start, e.Start), End: max(span.End, e.End)}
-		}
-	}
-	first := o.Line(max(o.TokenAt(span.Start)-1, 0)).First
-	last := o.Line(min(o.TokenAt(span.End)+1, len(o.Tokens)-1)).End - 1
-	start := min(span.Start, o.Tokens[first].Start)
-	shifted := slices.Clone(edits)
-	for i := range shifted {
-		shifted[i].Span = source.Span{Start: shifted[i].Start - start, End: shifted[i].End - start}
-	}
-	return fingerprint(syntax.Lex(source.Apply(o.Text[start:o.Tokens[last].End], shifted)))
 }
 
 // check makes a candidate's edit, and keeps the result if the guard agrees and it is getting somewhere.
@@ -237,9 +184,12 @@ func (s *search) check(c candidate) {
 	if s.seen[key] || !honest(from.program, next.program, c.action) {
 		return
 	}
-	next.parent, next.loss, next.depth = from, lost, from.depth+1
-	next.step = Step{from.program, from.errors[0], c.action, c.edits, c.belief, advances(from, next, c.edits), nil}
-	next.cost = from.cost + c.cost + suspicion(from.program, next.program)
+	next.parent, next.loss, next.depth, next.habit = from, lost, from.depth+1, c.habit
+	next.step = Step{
+		Before: from.program, Problem: from.errors[0], Action: c.action, Edits: c.edits,
+		Belief: c.belief, Advances: advances(from, next, c.edits), Repeats: c.repeats(),
+	}
+	next.cost = from.cost + c.cost()
 	if !next.step.Advances {
 		next.stalls, next.cost = from.stalls+1, next.cost+stallCost
 	}
@@ -248,36 +198,4 @@ func (s *search) check(c candidate) {
 		from.children = append(from.children, next)
 		s.add(next)
 	}
-}
-
-// best returns the likeliest repair or, without one, the partial repair with the most steps that are all believable.
-func (s *search) best() *state {
-	if s.root.passes() {
-		return s.root
-	}
-	if len(s.repairs) > 0 {
-		return s.repairs[0]
-	}
-	best := s.reached[0]
-	for _, st := range s.reached {
-		sound := st.stalls == 0 && (st.depth > best.depth || st.depth == best.depth && st.cost < best.cost)
-		for at := st; sound && at.parent != nil; at = at.parent {
-			sound = at.step.Belief >= believable
-		}
-		if sound {
-			best = st
-		}
-	}
-	return best
-}
-
-func (s *search) result() Result {
-	best := s.best()
-	result := Result{Repair: best.repair()}
-	for _, other := range s.repairs {
-		if other != best && best != s.root && other.confirmed == best.confirmed && len(result.Alternatives) < wantedRepairs-1 {
-			result.Alternatives = append(result.Alternatives, other.program.Text)
-		}
-	}
-	return result
 }

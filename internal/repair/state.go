@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"cmp"
 	"hash/fnv"
 	"slices"
 
@@ -16,11 +15,14 @@ type state struct {
 	parent   *state
 	children []*state
 	step     Step
-	// cost is -log of the probability of all its steps, with the penalties for what they brought in.
+	// cost is -log of the probability of all its steps.
 	cost   float64
 	stalls int // steps in a row that did not advance
 	depth  int
 	loss   loss
+
+	habit     habit
+	described *Option
 
 	confirmed  bool
 	difference *source.Diagnostic
@@ -39,36 +41,10 @@ func promotedWarnings(program *syntax.Program) []syntax.Problem {
 	if !program.Dialect.WarningsAsErrors {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(program.Warnings), func(w syntax.Problem) bool { return w.Kind == syntax.NoMain })
+	return slices.DeleteFunc(slices.Clone(program.Warnings), func(w syntax.Problem) bool { return !syntax.FailsStrictBuild(w.Kind) })
 }
 
 func (s *state) passes() bool { return len(s.errors) == 0 }
-
-func (s *state) repair() Repair {
-	r := Repair{Program: s.program, Errors: s.errors, Confirmed: s.confirmed, Difference: s.difference}
-	for ; s.parent != nil; s = s.parent {
-		step := s.step
-		step.Rivals = s.rivals()
-		r.Steps = append(r.Steps, step)
-	}
-	slices.Reverse(r.Steps)
-	return r
-}
-
-const (
-	maxRivals   = 3
-	rivalBelief = 0.03 // the least that is worth a student's time
-)
-
-func (s *state) rivals() (steps []Step) {
-	for _, other := range s.parent.children {
-		if other != s && other.step.Advances && other.step.Belief >= rivalBelief && len(other.errors) <= len(s.errors) {
-			steps = append(steps, other.step)
-		}
-	}
-	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(b.Belief, a.Belief) })
-	return steps[:min(len(steps), maxRivals)]
-}
 
 // stage orders errors as a build meets them: compiling, linking, then promoted warnings.
 func stage(s *state) int {

@@ -17,10 +17,8 @@ import (
 const (
 	longestProgram = 32 << 10 // bytes
 	stepsPerPair   = 12
-	// realShare is the share of examples that come from real pairs, if there are plenty of those.
-	realShare  = 0.22
-	plentyReal = 2000
-	flatShare  = 0.15 // of programs, which lose their layout
+	plentyReal     = 2000
+	flatShare      = 0.15 // of programs, which lose their layout
 )
 
 // Corpus mixes real mistakes with correct programs that are given one.
@@ -101,8 +99,9 @@ func (c *Corpus) Programs() (n int) {
 // Digest identifies the data.
 func (c *Corpus) Digest() string { return fmt.Sprintf("%x", c.digest[:8]) }
 
-// Draw returns example i of an endless stream that depends only on the data and the seed. It is safe for concurrent use.
-func (c *Corpus) Draw(i int) example.Example {
+// Draw returns example i of an endless stream that depends only on the data and the seed. realShare of the
+// examples are real mistakes, or fewer if those are not plenty. It is safe for concurrent use.
+func (c *Corpus) Draw(i int, realShare float64) example.Example {
 	random := rand.New(rand.NewPCG(c.seed, uint64(i)))
 	if random.Float64() < realShare*min(float64(len(c.real))/plentyReal, 1) {
 		if len(c.flat) > 0 && random.Float64() < flatShare {

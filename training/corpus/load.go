@@ -36,7 +36,7 @@ func Load(trainPaths, devPaths []string, seed uint64) (train *Corpus, dev []exam
 	}
 	dev = slices.Clone(scored.Real())
 	for i := 0; len(dev) < devExamples; i++ {
-		dev = append(dev, scored.Draw(i))
+		dev = append(dev, scored.Draw(i, 0))
 	}
 	return train, dev, nil
 }

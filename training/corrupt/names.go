@@ -1,6 +1,7 @@
 package corrupt
 
 import (
+	"slices"
 	"strings"
 
 	"cmend/internal/outline"
@@ -88,6 +89,21 @@ var scopeToLoop = at(func(v victim, i int) bool {
 	for _, use := range v.Occurrences[v.Word(i)] {
 		if use > i && v.Kind(use-2) == syntax.KwFor {
 			return []source.Edit{v.rewrite(i-1, i, ""), source.Insert(v.Tokens[use].Start, "int ")}
+		}
+	}
+	return nil
+})
+
+// declareLate declares a variable only after its first use.
+var declareLate = at(func(v victim, i int) bool {
+	return declaresLocal(v, i) && v.Kind(i+1) == syntax.Comma && v.Places[i].BraceDepth == 1
+}, func(v victim, i int) []source.Edit {
+	uses := v.Occurrences[v.Word(i)]
+	at, _ := slices.BinarySearch(uses, i)
+	for k := uses[min(at+1, len(uses)-1)] + 1; k < len(v.Tokens); k++ {
+		if k > i+1 && v.Facts[k].StartsItem && v.Places[k].Brace == v.Places[i].Brace {
+			late := v.Word(v.Facts[i].Symbol.TypeToken) + " " + v.Word(i) + ";\n" + v.Line(k).Margin
+			return []source.Edit{v.rewrite(i, i+1, ""), source.Insert(v.Tokens[k].Start, late)}
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ var slips = []struct {
 	weight float64
 	slip   slip
 }{
-	{13, change(is(";"), "")},
+	{10, change(is(";"), "")},
 	{5, change(is(")"), "")},
 	{2, change(is("("), "")},
 	{1, change(is("[ ]"), "")},
@@ -24,19 +24,20 @@ var slips = []struct {
 	{2.5, change(is(","), "")},
 	{1, change(is("* + - / < == && ="), "")},
 	{0.7, change(is("if for while else int return struct"), "")},
-	{0.7, change(isOperand, "")},
+	{2, change(isOperand, "")},
 	{1.2, change(is(";"), ", , : . )")},
 	{1.5, change(inForHeader, ", , , :")},
 	{1, change(is(","), "; ; .")},
-	{2.5, change(is("=="), "=")},
+	{4, change(is("=="), "=")},
 	{0.3, change(is("="), "== - +")},
+	{0.3, change(is("- +"), "=")},
 	{1, change(is("<="), "=< <\u00a0=")},
 	{0.6, change(is(">="), "=> >\u00a0=")},
 	{0.4, change(is("!="), "=! !== <> !\u00a0=")},
 	{0.3, change(is("&& ||"), "and or , &\u00a0&")},
 	{0.7, change(is("( ) [ ] { }"), "( ) [ ] { }")},
-	{0.6, change(is(". ->"), ". ->")},
-	{0.5, change(is("& % /"), `% \ $ @`)},
+	{0.8, change(is(". ->"), ". -> . -> - >")},
+	{0.5, change(is("& % /"), `% \ $ @ *`)},
 	{0.8, change(is("0"), "o O")},
 	{0.2, change(is("1"), "l I")},
 	{0.6, change(is("for while if"), "for while if")},
@@ -53,12 +54,12 @@ var slips = []struct {
 	{1.5, extraBraceLine},
 	{0.6, swapNeighbours},
 	{0.8, dropBracketPair},
-	{0.6, dropSubscript},
+	{1.2, dropSubscript},
 	{0.5, dropArgument},
 	{0.4, arrayArgument},
 	{0.5, runTogether},
-	{0.6, implyProduct},
-	{0.3, caretPower},
+	{1.2, implyProduct},
+	{1, caretPower},
 	{0.2, callStyleCast},
 	{4, breakQuotes},
 	{0.8, breakDirective},
@@ -67,12 +68,18 @@ var slips = []struct {
 	{1, scopeToLoop},
 	{0.8, declareAgain},
 	{1, changeDeclaration},
-	{9, wrongVariable},
+	{11, wrongVariable},
 	{3, misspell(isVariable)},
 	{2.5, misspell(isCallee)},
 	{1.2, misspell(is("if else for while return int float char break double void sizeof struct"))},
 	{0.4, misspell(isMember)},
 	{0.3, misspell(is("main"))},
+	{0.6, assignThroughout},
+	{0.6, dropClause},
+	{0.3, commasInFor},
+	{0.3, declareLate},
+	{0.4, dropSign},
+	{0.4, unfinishedLine},
 }
 
 // place says whether a mistake can be made at a token.
@@ -151,109 +158,3 @@ func (v victim) drop(first, last int) source.Edit {
 func addAfter(where place, words string) slip {
 	return at(where, func(v victim, i int) []source.Edit { return one(source.Insert(v.Tokens[i].End, v.oneOf(words))) })
 }
-
-var extraBraceLine = at(is("} ;"), func(v victim, i int) []source.Edit {
-	if v.chance(0.4) {
-		i = len(v.Tokens) - 2
-	}
-	if !v.Tokens[i+1].StartsLine {
-		return nil
-	}
-	margin := v.Line(i).Margin
-	if v.chance(0.5) {
-		margin = margin[:len(margin)/2]
-	}
-	return one(source.Insert(v.Tokens[i].End, "\n"+margin+"}"))
-})
-
-var swapNeighbours = at(is(") ] , &"), func(v victim, i int) []source.Edit {
-	if v.Tokens[i+1].StartsLine {
-		return nil
-	}
-	return one(v.rewrite(i, i+1, v.Word(i+1)+v.Word(i)))
-})
-
-// dropBracketPair leaves out the parentheses of a condition or a call, or the braces of an if.
-var dropBracketPair = at(func(v victim, i int) bool {
-	end := v.Places[i].Partner
-	return end > i && (v.Kind(i) == syntax.LParen && v.Kind(i-1).IsWord() || v.Kind(i) == syntax.LBrace && v.Kind(end+1) == syntax.KwElse)
-}, func(v victim, i int) []source.Edit {
-	end := v.Places[i].Partner
-	if v.Kind(i) == syntax.LBrace {
-		return []source.Edit{v.rewrite(i, i, ""), v.rewrite(end, end, "")}
-	}
-	for k := i + 1; k < end; k++ { // if (a) && (b)
-		if (v.Kind(k) == syntax.AndAnd || v.Kind(k) == syntax.OrOr) && v.Kind(i+1) == syntax.LParen {
-			return []source.Edit{v.rewrite(i, i, ""), v.rewrite(end, end, "")}
-		}
-	}
-	if v.chance(0.3) {
-		pair := v.oneOf("[] {}")
-		return []source.Edit{v.rewrite(i, i, pair[:1]), v.rewrite(end, end, pair[1:])}
-	}
-	return []source.Edit{v.rewrite(i, i, " "), v.rewrite(end, end, " ")}
-})
-
-var dropSubscript = at(is("["), func(v victim, i int) []source.Edit {
-	end := v.Places[i].Partner
-	switch {
-	case end != i+2:
-		return nil
-	case v.chance(0.3):
-		return []source.Edit{v.rewrite(i, i, "("), v.rewrite(end, end, ")")}
-	case v.chance(0.5):
-		return one(v.rewrite(i+1, i+1, ""))
-	}
-	return one(v.rewrite(i, end, ""))
-})
-
-func isPlainArgument(v victim, i int) bool {
-	return isVariable(v, i) && v.Facts[i].Context == syntax.InArguments && is("( ,")(v, i-1) && is(", )")(v, i+1)
-}
-
-var dropArgument = at(isPlainArgument, func(v victim, i int) []source.Edit {
-	switch {
-	case v.Kind(i-1) != syntax.Comma:
-		return nil
-	case v.chance(0.3):
-		return one(source.Insert(v.Tokens[i].End, ","+v.oneOf("n i 0")))
-	}
-	return one(v.rewrite(i-1, i, ""))
-})
-
-// arrayArgument writes an argument as it was declared: `f(a[])` or `f(int n)`.
-var arrayArgument = at(isPlainArgument, func(v victim, i int) []source.Edit {
-	if v.Facts[i].Symbol.Type.Elem != nil {
-		return one(source.Insert(v.Tokens[i].End, "[]"))
-	}
-	return one(source.Insert(v.Tokens[i].Start, "int "))
-})
-
-var runTogether = at(is("return else int"), func(v victim, i int) []source.Edit {
-	if v.Tokens[i+1].StartsLine {
-		return nil
-	}
-	return one(v.rewrite(i, i+1, v.Word(i)+v.Word(i+1)))
-})
-
-var implyProduct = at(func(v victim, i int) bool {
-	return v.Kind(i) == syntax.Star && i > 0 && endsOperand(v, i-1)
-}, func(v victim, i int) []source.Edit {
-	return one(v.rewrite(i-1, i+1, v.Word(i-1)+v.Word(i+1)))
-})
-
-var caretPower = at(is("pow"), func(v victim, i int) []source.Edit {
-	end := v.Places[i+1].Partner
-	if end < i+5 || v.Kind(end-2) != syntax.Comma {
-		return nil
-	}
-	base := v.Text[v.Tokens[i+2].Start:v.Tokens[end-3].End]
-	if v.OperandEnd(i+2) != end-3 {
-		base = "(" + base + ")"
-	}
-	return one(v.rewrite(i, end, base+v.oneOf("^ ^ ^ **")+v.Word(end-1)))
-})
-
-var callStyleCast = at(func(v victim, i int) bool {
-	return v.Kind(i).IsTypeWord() && v.Kind(i-1) == syntax.LParen && v.Kind(i+1) == syntax.RParen && v.Kind(i+2) == syntax.LParen
-}, func(v victim, i int) []source.Edit { return one(v.rewrite(i-1, i+1, v.Word(i))) })

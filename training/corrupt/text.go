@@ -20,6 +20,9 @@ var breakQuotes = at(func(v victim, i int) bool {
 		if before, found := strings.CutSuffix(body, `\n`); found {
 			broken = append(broken, quote+before+`"\n`, quote+before+`"\n`)
 		}
+		if after, found := strings.CutPrefix(body, `\n`); found {
+			broken = append(broken, `\n"`+after+quote)
+		}
 		if before, after, found := strings.Cut(body, " "); found {
 			broken = append(broken, quote+before+"\n"+v.Line(i).Margin+after+quote)
 		}

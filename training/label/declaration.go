@@ -2,9 +2,9 @@ package label
 
 import (
 	"slices"
+	"strings"
 
 	"cmend/internal/edit"
-	"cmend/internal/source"
 	"cmend/internal/syntax"
 )
 
@@ -35,13 +35,19 @@ func (l labeller) declaration(found []choice) []choice {
 	}
 	position, _ := slices.BinarySearch(l.window, at)
 	wanted, length := l.declarationOf(symbol)
-	for k, kind := range edit.Catalogue {
-		if kind.Name != "declare "+wanted {
+	for _, name := range []string{"earlier", "int[like]", wanted} {
+		k := slices.IndexFunc(edit.Catalogue, func(kind edit.Kind) bool { return kind.Name == "declare "+name })
+		if k < 0 {
 			continue
 		}
-		if edits := kind.Make(l.Outline, at, length); len(edits) > 0 {
-			return []choice{{position: position, kind: k, name: length, text: source.Apply(l.Text, edits), edits: edits}}
+		edits := edit.Catalogue[k].Make(l.Outline, at, length)
+		if len(edits) == 0 || name == "int[like]" && (wanted != "int[100]" || !strings.Contains(edits[0].Text, "["+l.fixed.Tokens[symbol.Token+2].Text+"]")) {
+			continue
 		}
+		if name == "earlier" {
+			length = ""
+		}
+		return []choice{{position: position, kind: k, name: length, edits: edits}}
 	}
 	return nil
 }

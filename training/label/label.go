@@ -25,7 +25,6 @@ type Step struct {
 type choice struct {
 	position, kind int
 	name           string
-	text           string // of the program after it
 	edits          []source.Edit
 	distance       int
 }
@@ -39,7 +38,7 @@ func Steps(broken, fixed *syntax.Program, limit int) (steps []Step) {
 			break
 		}
 		o, problem := outline.New(broken), broken.Errors[0]
-		l := labeller{o, fixed, problem, feature.Window(o, problem), al}
+		l := labeller{o, fixed, problem, feature.Window(o, problem), al, new([]syntax.Token)}
 		if step, ok := l.step(); ok {
 			steps, broken = append(steps, step), step.After
 		} else if limit > 1 {
@@ -60,14 +59,30 @@ func (l labeller) takeOver() *syntax.Program {
 	}
 	wanted := stretch(l.fixed.Tokens, h.wantedFirst, h.wantedEnd)
 	change := source.Edit{Span: stretch(l.Tokens, h.first, h.end), Text: l.fixed.Text[wanted.Start:wanted.End]}
-	return syntax.Check(source.Apply(l.Text, []source.Edit{change}), l.Dialect)
+	return l.after([]source.Edit{change})
+}
+
+func (l labeller) after(edits []source.Edit) *syntax.Program {
+	return syntax.Check(source.Apply(l.Text, edits), l.Dialect)
+}
+
+// tokensAfter returns the tokens once some edits are made. They are good until the next call.
+func (l labeller) tokensAfter(edits []source.Edit, action edit.Action) []syntax.Token {
+	if action == edit.Comment {
+		return syntax.Lex(source.Apply(l.Text, edits))
+	}
+	lines := l.LinesAround(edits)
+	changed := syntax.Lex(l.Excerpt(lines, edits))
+	first, end := l.TokenAt(lines.Start), l.TokenAt(lines.End)
+	*l.scratch = append(append(append((*l.scratch)[:0], l.Tokens[:first]...), changed[:len(changed)-1]...), l.Tokens[end:]...)
+	return *l.scratch
 }
 
 func (l labeller) step() (Step, bool) {
 	closer := l.closer()
 	right, after := l.advancing(closer)
 	if declaration := l.declaration(right); declaration != nil {
-		right, after = declaration, syntax.Check(declaration[0].text, l.Dialect)
+		right, after = declaration, l.after(declaration[0].edits)
 	}
 	if right == nil { // perhaps the first half of a fix
 		closer = slices.DeleteFunc(closer, func(c choice) bool {
@@ -77,7 +92,7 @@ func (l labeller) step() (Step, bool) {
 			return Step{}, false
 		}
 		right = slices.DeleteFunc(closer, func(c choice) bool { return c.distance > closer[0].distance })
-		after = syntax.Check(right[0].text, l.Dialect)
+		after = l.after(right[0].edits)
 	}
 	return Step{l.example(right), edit.Catalogue[right[0].kind].Action, l.Program, after}, true
 }
@@ -88,6 +103,7 @@ type labeller struct {
 	problem syntax.Problem
 	window  []int
 	alignment
+	scratch *[]syntax.Token
 }
 
 // closer returns the edits that lie on a shortest way to the fixed program, those that get nearest first.
@@ -142,8 +158,7 @@ func (l labeller) try(position, kind int, name string) (choice, bool) {
 	if len(edits) == 0 || !l.near[l.TokenAt(edits[0].Start)] && !l.near[l.TokenAt(edits[len(edits)-1].End)] {
 		return choice{}, false
 	}
-	text := source.Apply(l.Text, edits)
-	tokens := syntax.Lex(text)
+	tokens := l.tokensAfter(edits, edit.Catalogue[kind].Action)
 	left := distance(tokens, l.fixed.Tokens, l.distance)
 	ok := left < l.distance
 	switch edit.Catalogue[kind].Action {
@@ -155,7 +170,7 @@ func (l labeller) try(position, kind int, name string) (choice, bool) {
 		ok = ok && l.hunkAt(l.TokenAt(edits[0].Start)).changes <= l.distance-left+2 &&
 			left+distance(l.Tokens, tokens, l.distance+1) == l.distance && repair.Keeps(l.Program, edits)
 	}
-	return choice{position, kind, name, text, edits, left}, ok
+	return choice{position, kind, name, edits, left}, ok
 }
 
 // advancing keeps the nearest of the choices that get past the error, and returns the program after the first.
@@ -166,7 +181,7 @@ func (l labeller) advancing(choices []choice) (right []choice, first *syntax.Pro
 		}
 		if c.distance == 0 && first != nil {
 			right = append(right, c)
-		} else if after := syntax.Check(c.text, l.Dialect); c.distance == 0 || l.concernsError(c) && repair.Advances(l.Program, after, c.edits) {
+		} else if after := l.after(c.edits); c.distance == 0 || l.concernsError(c) && repair.Advances(l.Program, after, c.edits) {
 			if right = append(right, c); first == nil {
 				first = after
 			}
