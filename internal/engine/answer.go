@@ -1,5 +1,7 @@
 package engine
 
+import "cmend/internal/source"
+
 // Status says how far a repair got.
 type Status string
 
@@ -23,7 +25,9 @@ type Answer struct {
 	Alternatives []string `json:"alternatives"`
 	// Checker judged Code: "quick", "clang", or the name given to --cc.
 	Checker string `json:"checker"`
-	// Fixes are in the order of the text. Their edits do not overlap, so any subset can be applied.
+	// Help is the course's furthest step. Below "fix" nothing is fixed, and Errors holds every mistake.
+	Help source.Help `json:"help"`
+	// Fixes are in the order of their edits. Those do not overlap, so any subset can be applied.
 	Fixes []Finding `json:"fixes"`
 	// Errors are what is still wrong with Code. They have no edits.
 	Errors []Finding `json:"errors"`
@@ -38,16 +42,36 @@ type Place struct {
 	Byte   int `json:"byte"`   // from 0
 }
 
-// Finding is one mistake.
+// Finding is one mistake. In its texts, code stands between backquotes. A text is empty if there is nothing to
+// say, or if it is beyond the course's step of help.
 type Finding struct {
-	// Kind is a stable name, such as "missing-semicolon".
-	Kind  string `json:"kind"`
-	Start Place  `json:"start"`
-	End   Place  `json:"end"`
-	// Message is one plain sentence. Code in it stands between backquotes.
+	// Kind is a code of the catalogue, such as "missing-semicolon".
+	Kind string `json:"kind"`
+	// Start and End are where the mistake is. The edits may be elsewhere, as a missing declaration is.
+	Start Place `json:"start"`
+	End   Place `json:"end"`
+	// Message says what is wrong, in one plain sentence. It is never empty.
 	Message string `json:"message"`
+	// Hint points the way without saying what is wrong.
+	Hint string `json:"hint"`
+	// Why says why C wants it otherwise.
+	Why string `json:"why"`
+	// Change says what Edits do or, without any, what to try.
+	Change string `json:"change"`
 	// Sure says that cmend vouches for Edits.
 	Sure  bool   `json:"sure"`
+	Edits []Edit `json:"edits"`
+	// Question asks, of a fix that is not sure, whether it or one of Choices was meant.
+	Question string `json:"question"`
+	// Choices are the other likely fixes for the same mistake, the likeliest first.
+	Choices []Choice `json:"choices"`
+}
+
+// Choice is a fix to make in place of a finding's own.
+type Choice struct {
+	Kind   string `json:"kind"`
+	Change string `json:"change"`
+	// Edits are empty if they depend on another fix. Otherwise they overlap those of no other fix.
 	Edits []Edit `json:"edits"`
 }
 

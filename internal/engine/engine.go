@@ -2,12 +2,16 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"cmend/internal/explain"
 	"cmend/internal/feature"
+	"cmend/internal/foreign"
 	"cmend/internal/model"
 	"cmend/internal/propose"
 	"cmend/internal/repair"
@@ -36,6 +40,8 @@ type Request struct {
 	Code string `json:"code"`
 	// Dialect is the course's to set, so it never comes from the wire.
 	Dialect source.Dialect `json:"-"`
+	// UTF16 says that Code was decoded from a file in UTF-16.
+	UTF16 bool `json:"-"`
 }
 
 // Compiler is a real compiler.
@@ -77,25 +83,48 @@ func load(weights []byte) (*model.Model, error) {
 	return m, feature.Fits(m.Schema())
 }
 
-// Fix repairs one program.
+// Fix repairs one program, and says as much about it as the course allows.
 func (e Engine) Fix(ctx context.Context, request Request) (Answer, error) {
+	help := cmp.Or(request.Dialect.Help, source.HelpFix)
+	if !slices.Contains(source.HelpSteps, help) {
+		return Answer{}, fmt.Errorf("the course's help is %q, and must be one of %q", help, source.HelpSteps)
+	}
 	program, err := read(request)
 	if err != nil {
 		return Answer{}, err
 	}
+	// What is said of the whole file answers no exercise, so it is not withheld.
+	r := newReport(request.Code)
+	var answer Answer
+	if language, sign, ok := foreign.Language(program); ok {
+		answer = emptyAnswer(request.Code)
+		answer.Status, answer.Help, answer.Errors = Stuck, help, []Finding{r.finding(explain.File(language, sign), nil)}
+	} else {
+		result, err := e.search(ctx, program)
+		if err != nil {
+			return Answer{}, err
+		}
+		if answer = r.withhold(r.answer(result), help); result.Confirmed {
+			answer.Checker = e.Compiler.Name()
+		}
+	}
+	if request.UTF16 {
+		answer.Warnings = slices.Insert(answer.Warnings, 0, r.finding(explain.File("utf-16", source.Span{}), nil))
+	}
+	return answer, nil
+}
+
+func (e Engine) search(ctx context.Context, program *syntax.Program) (repair.Result, error) {
 	budget := repair.Quick
 	if e.Compiler != nil {
 		budget = repair.Full
 	}
-	result, err := repair.Search(ctx, program, e.Proposer, e.Compiler, budget)
-	if err != nil {
-		return Answer{}, err
+	result, err := repair.Search(ctx, program, noTurbo{e.Proposer}, e.Compiler, budget)
+	// A header that is only misspelt is no longer missing by now.
+	if missing := missingHeaders(result.Errors); len(missing) > 0 {
+		return e.withoutHeaders(ctx, program, missing)
 	}
-	answer := newAnswer(request.Code, result)
-	if result.Confirmed {
-		answer.Checker = e.Compiler.Name()
-	}
-	return answer, nil
+	return result, err
 }
 
 // Passes says whether the program passes the checker as it is.

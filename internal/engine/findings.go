@@ -2,40 +2,47 @@ package engine
 
 import (
 	"slices"
-	"strings"
+	"unicode/utf16"
 
 	"cmend/internal/edit"
 	"cmend/internal/explain"
+	"cmend/internal/foreign"
 	"cmend/internal/outline"
 	"cmend/internal/repair"
 	"cmend/internal/source"
+	"cmend/internal/syntax"
 )
 
-const (
-	// sureBelief is the least probability of a fix that cmend vouches for.
-	sureBelief = 0.85
-	// shownErrors is few, since later errors often only follow from the first.
-	shownErrors = 3
-)
+// shownErrors is few, since later errors often only follow from the first.
+const shownErrors = 3
 
 // report turns a repair, whose steps each saw another text, into findings about the request's code.
 type report struct {
-	code  string
-	lines source.Lines
-	patch source.Patch
+	original explain.Original
+	last     Place // the latest that place gave
 }
 
-func newAnswer(code string, result repair.Result) Answer {
-	r := report{code: code, lines: source.NewLines(code)}
-	for round, step := range result.Steps {
-		r.patch = r.patch.Then(step.Before.Text, step.Edits, round)
+func newReport(code string) *report {
+	return &report{original: explain.Original{Text: code, Lines: source.NewLines(code)}}
+}
+
+func emptyAnswer(code string) Answer {
+	return Answer{Code: code, Checker: "quick", Alternatives: []string{}, Fixes: []Finding{}, Errors: []Finding{}, Warnings: []Finding{}}
+}
+
+// answer describes a search's result.
+func (r *report) answer(result repair.Result) Answer {
+	var patch source.Patch
+	var steps []step
+	for round, s := range result.Steps {
+		steps = append(steps, step{s, r.stage(s.Before, patch)})
+		patch = patch.Then(s.Before.Text, s.Edits, round)
 	}
-	answer := Answer{
-		Code: result.Program.Text, Checker: "quick", Alternatives: append([]string{}, result.Alternatives...),
-		Fixes: r.fixes(result.Steps), Errors: []Finding{}, Warnings: r.warnings(result.Repair),
-	}
-	for _, problem := range result.Errors[:min(len(result.Errors), shownErrors)] {
-		answer.Errors = append(answer.Errors, r.diagnostic(problem.Diagnostic))
+	answer := emptyAnswer(result.Program.Text)
+	answer.Alternatives, answer.Fixes = append(answer.Alternatives, result.Alternatives...), r.fixes(steps, patch)
+	if len(result.Errors) > 0 || len(result.Program.Warnings) > 0 || result.Difference != nil {
+		final := r.stage(result.Program, patch)
+		answer.Errors, answer.Warnings = r.errors(final, result.Errors), r.warnings(final, result.Repair)
 	}
 	switch passes, edited := len(result.Errors) == 0, len(result.Steps) > 0; {
 	case passes && edited:
@@ -51,110 +58,82 @@ func newAnswer(code string, result repair.Result) Answer {
 	return answer
 }
 
-func (r report) place(offset int) Place {
-	line, column := r.lines.Position(offset)
-	return Place{line, column, offset}
+func (r *report) stage(program *syntax.Program, patch source.Patch) explain.Stage {
+	return explain.Stage{Outline: outline.New(program), Original: r.original, Patch: patch}
 }
 
-func (r report) edit(e source.Edit) Edit { return Edit{r.place(e.Start), r.place(e.End), e.Text} }
-
-func (r report) diagnostic(d source.Diagnostic) Finding {
-	span, _ := r.patch.Origin(d.Span)
-	return Finding{Kind: string(d.Kind), Start: r.place(span.Start), End: r.place(span.End), Message: explain.Problem(d), Edits: []Edit{}}
+// place counts columns on from the last place where it can, as a paste may have thousands of edits on one line.
+func (r *report) place(offset int) Place {
+	from := r.last
+	if line := r.original.Lines.LineOf(offset); line != from.Line || offset < from.Byte {
+		from = Place{line, 1, r.original.Lines.Line(line).Start}
+	}
+	r.last = Place{from.Line, from.Column + len(utf16.Encode([]rune(r.original.Text[from.Byte:offset]))), offset}
+	return r.last
 }
 
-func (r report) warnings(result repair.Repair) []Finding {
+func (r *report) edits(edits []source.Edit) []Edit {
+	placed := make([]Edit, len(edits))
+	for i, e := range edits {
+		placed[i] = Edit{r.place(e.Start), r.place(e.End), e.Text}
+	}
+	return placed
+}
+
+// inOriginal returns a stage's edits as edits of the request's code, or nil if one of them touches what a fix wrote.
+func inOriginal(stage explain.Stage, edits []source.Edit) (moved []source.Edit) {
+	for _, e := range source.Sorted(edits) {
+		span, exact := stage.Patch.Origin(e.Span)
+		if !exact {
+			return nil
+		}
+		moved = append(moved, source.Edit{Span: span, Text: e.Text})
+	}
+	return moved
+}
+
+func (r *report) finding(note explain.Note, edits []source.Edit) Finding {
+	return Finding{
+		Kind: note.Code, Start: r.place(note.Start), End: r.place(note.End),
+		Message: note.Message, Hint: note.Hint, Why: note.Why, Change: note.Change, Edits: r.edits(edits), Choices: []Choice{},
+	}
+}
+
+func (r *report) errors(final explain.Stage, problems []syntax.Problem) []Finding {
+	findings, turbo := []Finding{}, false
+	for _, problem := range problems {
+		if len(findings) == shownErrors || turbo && foreign.IsTurbo(problem.Diagnostic) { // one note names them all
+			continue
+		}
+		turbo = turbo || foreign.IsTurbo(problem.Diagnostic)
+		findings = append(findings, r.finding(explain.Problem(explain.Mistake{Stage: final, Problem: problem}), nil))
+	}
+	return findings
+}
+
+func (r *report) warnings(final explain.Stage, result repair.Repair) []Finding {
 	findings := []Finding{}
 	if result.Difference != nil {
-		findings = append(findings, r.diagnostic(*result.Difference))
+		problem := syntax.Problem{Diagnostic: *result.Difference, Token: final.TokenAt(result.Difference.Start)}
+		findings = append(findings, r.finding(explain.Problem(explain.Mistake{Stage: final, Problem: problem}), nil))
 	}
-	program := result.Program
-	if len(program.Warnings) == 0 || len(program.Errors) > 0 { // after an error they may be its echoes
+	if len(final.Errors) > 0 { // the warnings may be their echoes
 		return findings
 	}
-	o, offered := outline.New(program), map[string]bool{}
-	for _, warning := range program.Warnings {
-		if slices.Contains(result.Errors, warning) || warning.Detail != "" && offered[warning.Detail] {
+	headers := map[string]bool{} // each gets one warning
+	for _, warning := range final.Warnings {
+		forHeader := warning.Kind == syntax.ImplicitFunction && warning.Detail != ""
+		if slices.Contains(result.Errors, warning) || forHeader && headers[warning.Detail] {
 			continue
 		}
-		offered[warning.Detail] = true // one warning for each header
-		finding := r.diagnostic(warning.Diagnostic)
-		if _, edits := edit.Offer(o, warning); len(edits) == 1 {
-			if span, exact := r.patch.Origin(edits[0].Span); exact {
-				finding.Edits = append(finding.Edits, r.edit(source.Edit{Span: span, Text: edits[0].Text}))
-			}
+		headers[warning.Detail] = headers[warning.Detail] || forHeader
+		mistake := explain.Mistake{Stage: final, Problem: warning}
+		action, edits := edit.Offer(final.Outline, warning)
+		offered := inOriginal(final, edits)
+		if offered != nil {
+			mistake.Action, mistake.Edits = action, edits
 		}
-		findings = append(findings, finding)
+		findings = append(findings, r.finding(explain.Problem(mistake), offered))
 	}
 	return findings
-}
-
-// fixes makes one finding of each step, or of several steps that only work together.
-func (r report) fixes(steps []repair.Step) []Finding {
-	group := r.groups(steps)
-	findings, index := []Finding{}, map[int]int{}
-	for _, part := range r.patch {
-		g := group[part.Rounds[0]]
-		if _, ok := index[g]; !ok {
-			index[g] = len(findings)
-			findings = append(findings, r.fix(steps, group, g, part.Span))
-		}
-		findings[index[g]].Edits = append(findings[index[g]].Edits, r.edit(part.Edit))
-	}
-	return findings
-}
-
-func (r report) fix(steps []repair.Step, group []int, g int, span source.Span) Finding {
-	finding := Finding{Start: r.place(span.Start), End: r.place(span.End)}
-	belief := 1.0
-	var sentences []string
-	for i, step := range steps {
-		if group[i] != g {
-			continue
-		}
-		kind, sentence := explain.Fix(step)
-		if belief *= step.Belief; finding.Kind == "" {
-			finding.Kind = kind
-		}
-		if !slices.Contains(sentences, sentence) {
-			sentences = append(sentences, sentence)
-		}
-	}
-	finding.Message, finding.Sure = strings.Join(sentences, " "), belief >= sureBelief
-	return finding
-}
-
-// groups gives each step the number of its finding. A step that did not get past its error goes with the
-// next, and so do steps that wrote over one another.
-func (r report) groups(steps []repair.Step) []int {
-	group := make([]int, len(steps))
-	for i := 1; i < len(steps); i++ {
-		if group[i] = i; !steps[i-1].Advances {
-			group[i] = group[i-1]
-		}
-	}
-	unite := func(a, b int) {
-		keep, drop := group[a], group[b]
-		for i := range group {
-			if group[i] == drop {
-				group[i] = keep
-			}
-		}
-	}
-	for _, part := range r.patch {
-		for _, round := range part.Rounds[1:] {
-			unite(part.Rounds[0], round)
-		}
-	}
-	// Insertions at one place are applied in the order of their findings, which is that of the findings' first
-	// edits. Where that would be the wrong order, they have to be one finding.
-	for i := 1; i < len(r.patch); i++ {
-		left, right := r.patch[i-1], r.patch[i]
-		if left.Span == right.Span && group[left.Rounds[0]] != group[right.Rounds[0]] &&
-			slices.ContainsFunc(r.patch[:i], func(p source.Part) bool { return group[p.Rounds[0]] == group[right.Rounds[0]] }) {
-			unite(left.Rounds[0], right.Rounds[0])
-			i = 0
-		}
-	}
-	return group
 }

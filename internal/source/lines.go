@@ -23,10 +23,14 @@ func NewLines(text string) Lines {
 	return Lines{text, starts}
 }
 
+// LineOf returns the line of a byte offset, from 1.
+func (l Lines) LineOf(offset int) int {
+	return sort.SearchInts(l.starts, offset+1)
+}
+
 // Position returns the line of a byte offset and its column in UTF-16 units, both from 1.
 func (l Lines) Position(offset int) (line, column int) {
-	line = sort.SearchInts(l.starts, offset+1)
-	column = 1
+	line, column = l.LineOf(offset), 1
 	for _, r := range l.text[l.starts[line-1]:offset] {
 		column += utf16.RuneLen(r)
 	}
