@@ -205,6 +205,9 @@ func (p *parser) call(callee operand) operand {
 	for more := p.kind() != RParen; more; more = p.accept(Comma) {
 		at := p.token()
 		argument := p.assignment()
+		if name == "floor" { // it would drop the remainder anyway
+			argument.quotient = nil
+		}
 		p.arguments = append(p.arguments, argument)
 		switch {
 		case count < len(typ.Parameters):

@@ -125,10 +125,12 @@ func (p *parser) reviewScanned(c conversion, literal phrase, argument operand) {
 	case typ.Kind != Pointer:
 		p.formatMismatch(c, literal, argument, "")
 	case c.stores(typ.Elem):
+	case typ.Elem.Kind == Pointer: // one & too many
+		p.formatMismatch(c, literal, argument, "")
 	case argument.typ.Kind == Array && typ.Elem.IsCharacter():
 		p.formatMismatch(c, literal, argument, c.fitting(typ, true))
 	default:
-		p.formatMismatch(c, literal, argument, c.fitting(typ.Elem.decayed(), true))
+		p.formatMismatch(c, literal, argument, c.fitting(typ.Elem, true))
 	}
 }
 

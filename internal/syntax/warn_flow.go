@@ -10,7 +10,7 @@ type flow struct {
 	exits      int
 	broke      bool // the innermost loop or switch has a break
 	jumps      int  // break, continue, goto and return so far
-	returns    bool
+	returns    int
 	earlyReads []*earlyRead
 }
 
@@ -63,10 +63,13 @@ func (p *parser) join(f *fork) {
 }
 
 // breakable is what a loop or a switch has to put back when it ends.
-type breakable struct{ stopped, broke bool }
+type breakable struct {
+	stopped, broke bool
+	returns        int
+}
 
 func (p *parser) openBreakable(loop bool) breakable {
-	outer := breakable{p.flow.stopped, p.flow.broke}
+	outer := breakable{p.flow.stopped, p.flow.broke, p.flow.returns}
 	p.flow.broke, p.flow.exits = false, 0
 	p.openRegion(loop)
 	return outer
@@ -75,7 +78,8 @@ func (p *parser) openBreakable(loop bool) breakable {
 // closeBreakable ends a loop or a switch. endless says that only a break leads out of it.
 func (p *parser) closeBreakable(outer breakable, endless bool) {
 	p.closeRegion()
-	p.flow.stopped, p.flow.broke, p.flow.exits = outer.stopped || endless && !p.flow.broke, outer.broke, 0
+	p.flow.stopped, p.flow.broke = outer.stopped || endless && !p.flow.broke, outer.broke
+	p.flow.exits = min(p.flow.returns-outer.returns, 1) // a search, and then `if (i == n) return -1;`
 }
 
 func alwaysTrue(condition operand) bool {
@@ -84,7 +88,7 @@ func alwaysTrue(condition operand) bool {
 
 func (p *parser) noteJump(keyword Kind) {
 	f := &p.flow
-	f.broke, f.returns = f.broke || keyword == KwBreak && !f.stopped, f.returns || keyword == KwReturn
+	f.broke, f.returns = f.broke || keyword == KwBreak && !f.stopped, f.returns+int(truth(keyword == KwReturn))
 	f.stopped, f.jumps = true, f.jumps+1
 }
 
@@ -110,10 +114,10 @@ func (p *parser) noteCall(callee operand) {
 
 // reviewFunction is called after the } of a function whose body had no error.
 func (p *parser) reviewFunction(s specifiers, d declarator, symbol *Symbol) {
-	symbol.neverReturns = symbol.neverReturns || p.flow.stopped && !p.flow.returns
+	symbol.neverReturns = symbol.neverReturns || p.flow.stopped && p.flow.returns == 0
 	switch {
 	case p.flow.leaves() || d.typ.Elem.Kind <= Void || d.name.expanded:
-	case s.noType && !p.flow.returns: // the old way to write void
+	case s.noType && p.flow.returns == 0: // the old way to write void
 	case d.name.Text == "main" && p.program.Dialect.Year() != "89":
 	case p.mayWarn(p.previous()):
 		p.warn(MissingReturn, p.previous(), d.name.Text)

@@ -1,6 +1,12 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+// farthest is how many tokens these rules look ahead. The statements that lack their braces are few.
+const farthest = 200
 
 // governed reads the body of the if, else, for or while at a position, and compares it with its layout.
 func (p *parser) governed(keyword int) {
@@ -62,6 +68,9 @@ func (p *parser) looksGoverned(keyword, body int) bool {
 	if p.previous().Kind != Semicolon || next.Index != p.previous().Index+1 || p.tokens[body].Kind.IsKeyword() {
 		return false
 	}
+	if kind := p.tokens[keyword].Kind; (kind == KwFor || kind == KwWhile) && !p.goesOnWith(p.tokens[keyword:body]) {
+		return false
+	}
 	if keyword > 0 && p.tokens[keyword-1].Kind == KwElse && !p.tokens[keyword].StartsLine {
 		keyword--
 	}
@@ -69,20 +78,35 @@ func (p *parser) looksGoverned(keyword, body int) bool {
 		return false
 	}
 	if !next.StartsLine { // if (a > b) t = a; a = b;
-		return next.Kind == Name || next.Kind == KwBreak
+		return next.Kind == KwBreak || p.ahead(1).Kind == Assign && mentions(p.tokens[body+1:p.position], next.Text)
 	}
 	if !p.tokens[body].StartsLine {
 		return false
 	}
 	outer, inner := p.program.margin(&p.tokens[keyword]), p.program.margin(&p.tokens[body])
-	return len(inner) > len(outer)+1-strings.Count(inner, "\t") && strings.HasPrefix(inner, outer) && inner != outer &&
-		p.program.margin(next) == inner && p.returnsTo(outer, inner)
+	step, deeper := strings.CutPrefix(inner, outer)
+	return deeper && step != "" && step != " " && p.program.margin(next) == inner && p.returnsTo(outer, inner)
+}
+
+func mentions(tokens []Token, name string) bool {
+	return slices.ContainsFunc(tokens, func(token Token) bool { return token.Text == name })
+}
+
+// goesOnWith says whether the current statement uses the first variable in a loop's head, short of starting it afresh.
+// One that does not is most likely where it belongs, after the loop.
+func (p *parser) goesOnWith(head []Token) bool {
+	variable := slices.IndexFunc(head, func(token Token) bool { return token.Kind == Name })
+	for i := 0; variable >= 0 && i < farthest && p.ahead(i).Kind != Semicolon; i++ {
+		if p.ahead(i).Text == head[variable].Text {
+			return p.ahead(i+1).Kind != Assign || head[0].Kind == KwWhile
+		}
+	}
+	return false
 }
 
 // returnsTo says whether the lines from the current one on come back to the outer margin within the block.
 // If they never do, the indentation has only drifted.
 func (p *parser) returnsTo(outer, inner string) bool {
-	const farthest = 200 // tokens; the statements that lack their braces are few
 	for i := p.position; i < min(p.position+farthest, len(p.tokens)); i++ {
 		token := &p.tokens[i]
 		if !token.StartsLine || token.expanded {
