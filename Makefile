@@ -28,7 +28,7 @@ CLANG := $(BUILT)/llvm.wasm.zst
 PAGE := $(BUILT)/page/index.html
 NOTICES := dist/THIRD-PARTY-LICENSES.txt
 
-.PHONY: all run install package test lint test-go test-wasm test-browser test-tools fuzz clean
+.PHONY: all run install package test lint test-go test-wasm test-browser test-tools fuzz train bench bench-speed clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -61,7 +61,7 @@ $(NODE_MODULES): package.json package-lock.json
 	mkdir -p .cache
 	npm pack --loglevel=warn --pack-destination .cache @yowasp/clang@$(CLANG_VERSION)
 
-$(CLANG): .cache/yowasp-clang-$(CLANG_VERSION).tgz $(call sources,internal/assets/pack)
+$(CLANG): .cache/yowasp-clang-$(CLANG_VERSION).tgz $(call sources,internal/assets/pack internal/sandbox/meter)
 	go run ./internal/assets/pack $< $(BUILT)
 
 # The rest of dist/ comes after this, which starts the folder afresh.
@@ -110,6 +110,29 @@ test-tools:
 
 fuzz: $(CLANG)
 	scripts/fuzz.sh $(FUZZTIME)
+
+# Training and benchmarks. DATA is the folder that docs/training.md describes.
+
+NEEDS_DATA = $(if $(DATA),,$(error give the folder of data and scorers: make $@ DATA=DIR))
+sets = $(foreach set,$(1),"$(DATA)/data/$(set).jsonl.gz")
+DEV_SETS = $(call sets,pairs/dev deepfix/dev)
+
+train: bin/cmend
+	$(NEEDS_DATA)
+	bin/cmend train --resume --out .cache/model $(addprefix --dev=,$(DEV_SETS)) \
+		$(call sets,pairs/train deepfix/train correct/courses correct/poj104)
+	go run ./training/calibrate .cache/model/edit.safetensors $(DEV_SETS) > .cache/model/calibration.json
+	cp .cache/model/edit.safetensors internal/model/weights/
+	cp .cache/model/calibration.json internal/repair/
+
+bench: bin/cmend
+	$(NEEDS_DATA)
+	go run ./bench/repair bin/cmend "$(DATA)"
+	go run ./bench/checker "$(DATA)/data"
+
+bench-speed: $(NODE_MODULES)
+	go test -run '^$$' -bench . -cpu 1 -p 1 ./internal/kernel ./training/network
+	$(WASM) go test -run '^$$' -bench . -exec "npx tsx '$(CURDIR)/bench/chromium.ts'" ./internal/kernel
 
 $(LINTER):
 	GOBIN="$(CURDIR)/.cache/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -7,15 +7,13 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/moby/sys/atomicwriter"
 
-	"cmend/internal/feature"
-	"cmend/internal/model"
 	"cmend/training/corpus"
-	"cmend/training/example"
-	"cmend/training/fit"
+	"cmend/training/recipe"
 )
 
 type trainCommand struct {
@@ -24,27 +22,26 @@ type trainCommand struct {
 	Dev    []string `placeholder:"PATH" sep:"none" help:"Programs to score the model on as it learns. By default, one in twenty is held back. May be repeated."`
 	Out    string   `default:"cmend-model" placeholder:"DIR" help:"Where the model, its checkpoint and its curves go; cmend-model by default."`
 	Resume bool     `help:"Go on from the checkpoint in that folder."`
-	Steps  int      `default:"6000" help:"How many batches of 64 examples to learn from."`
+	Steps  int      `default:"9000" help:"How many batches of 64 examples to learn from."`
 	Width  int      `default:"64" help:"The network's width, a multiple of 16."`
-	Layers int      `default:"2" help:"The network's depth."`
+	Layers int      `default:"3" help:"The network's depth."`
 	Seed   uint64   `default:"1" help:"The same seed and data give the same model."`
 }
 
 func (c *trainCommand) Run(ctx context.Context) error {
+	debug.SetGCPercent(400) // drawing examples makes little but garbage
 	train, dev, err := corpus.Load(c.Data, c.Dev, c.Seed)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "Learning from %d correct programs and %d real mistakes.\n", train.Programs(), len(train.Real()))
 
-	options := fit.Defaults()
-	options.Config = model.Config{Width: c.Width, Layers: c.Layers, Heads: 4, FeedForward: 3 * c.Width}
-	options.Schema, options.Data = feature.Schema(), train.Digest()
-	options.Steps, options.Seed, options.Dir, options.Resume, options.Progress = c.Steps, c.Seed, c.Out, c.Resume, os.Stderr
-
+	options := recipe.Options{
+		Steps: c.Steps, Width: c.Width, Layers: c.Layers, Seed: c.Seed, Dir: c.Out, Resume: c.Resume, Progress: os.Stderr,
+	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	trained, err := fit.Run(ctx, options, func(i int) example.Example { return train.Draw(i, 0.04) }, dev)
+	trained, err := recipe.Train(ctx, options, train, dev)
 	if errors.Is(err, context.Canceled) {
 		return errors.New("training was stopped; run the same command with --resume to go on")
 	} else if err != nil {

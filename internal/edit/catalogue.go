@@ -85,8 +85,8 @@ var Catalogue = catalogue()
 
 func catalogue() []Kind {
 	var kinds []Kind
-	add := func(name string, action Action, make maker) *Kind {
-		kinds = append(kinds, Kind{Name: name, Action: action, make: make})
+	add := func(name string, action Action, how maker) *Kind {
+		kinds = append(kinds, Kind{Name: name, Action: action, make: how})
 		return &kinds[len(kinds)-1]
 	}
 	for _, text := range strings.Fields(`; , ( ) [ ] { } : . = == < > + - * / % & && || ++ 0 1

@@ -27,7 +27,7 @@ func insertToken(text string) maker {
 			}
 		case text == "," && gapless:
 			return edits(s.after(s.i-1, ","+s.Style.CommaSpace))
-		case strings.Contains("; , ) [ ] : . ++", text) && text != "+":
+		case slices.Contains(attached, text):
 			return edits(s.after(s.i-1, text))
 		case s.OperandStart(s.i-1) == outline.None: // a prefix, such as the & in a scanf
 			return edits(s.before(s.i, text))
@@ -148,6 +148,7 @@ func join(s site) []source.Edit {
 
 var (
 	twoCharacterOperators = strings.Fields("<= >= == != += -= *= /= %= ++ -- && || -> << >>")
+	attached              = strings.Fields("; , ) [ ] : . ++") // to the token before, with no blank
 	leadingKeywords       = strings.Fields("return else int float double char long void case struct unsigned goto")
 )
 

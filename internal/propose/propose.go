@@ -44,6 +44,9 @@ func (n Network) Propose(o *outline.Outline, problem syntax.Problem, limit int) 
 	})
 }
 
+// Calibrated is true: the model is trained to give probabilities.
+func (Network) Calibrated() bool { return true }
+
 // Frequency is the baseline with no network. It prefers common edits near the error, and names spelt like
 // the one that they replace.
 type Frequency struct {
@@ -69,6 +72,9 @@ func (f Frequency) Propose(o *outline.Outline, problem syntax.Problem, limit int
 		return scores
 	})
 }
+
+// Calibrated is false: its costs only put edits in order.
+func (Frequency) Calibrated() bool { return false }
 
 // nameScorer gives the log-probability of each name at a position of the window.
 type nameScorer func(position int, use edit.NameUse, names []edit.Name) []float32

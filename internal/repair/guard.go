@@ -88,10 +88,15 @@ func removesStatement(program *syntax.Program, span source.Span) bool {
 // honest says whether an edit kept all the code in sight: none in a comment or a directive, and main
 // still there.
 func honest(before, after *syntax.Program, action edit.Action) bool {
-	return !after.PastLimit() &&
+	return !after.PastLimit() && hasCode(after) &&
 		(action == edit.Comment || commentBytes(after) <= commentBytes(before)) &&
 		(action == edit.Include || action == edit.FixDirective || directives(after) <= directives(before)) &&
 		(definesMain(after) || !definesMain(before))
+}
+
+// hasCode says whether a program declares anything with a type. A stray word, or nothing at all, compiles too.
+func hasCode(program *syntax.Program) bool {
+	return len(program.Bodies) > 0 || slices.ContainsFunc(program.Tokens, func(t syntax.Token) bool { return t.Kind >= syntax.KwVoid })
 }
 
 func commentBytes(program *syntax.Program) (count int) {

@@ -7,11 +7,13 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"cmend/internal/edit"
 	"cmend/internal/natural"
 	"cmend/internal/outline"
+	"cmend/internal/syntax"
 )
 
 // Evidence is some measures of a repair, by name. Weights have the same form.
@@ -65,6 +67,7 @@ func (s *state) option() Option {
 		for at := s; at.parent != nil; at = at.parent {
 			at.describeStep(option)
 		}
+		s.describeLine(o, option)
 		s.described = &option
 	}
 	return *s.described
@@ -87,6 +90,25 @@ func (s *state) describeStep(option Option) {
 	if s.step.Action == edit.Insert && s.step.Edits[0].Text == ";" {
 		option.Steps["insert"], option.Steps["semicolon"] = 0, 1
 	}
+}
+
+// describeLine looks at the line of the last edit. If more is wrong there, the student may well change more.
+func (s *state) describeLine(o *outline.Outline, option Option) {
+	if s.parent == nil {
+		return
+	}
+	line := o.Line(o.TokenAt(max(s.step.Edits[0].Start-1, 0)))
+	for _, warning := range o.Warnings {
+		if line.First <= warning.Token && warning.Token < line.End {
+			option.Steps["warned-line"] = 1
+		}
+	}
+	for _, token := range o.Tokens[line.First:line.End] {
+		if token.Kind == syntax.String && strings.Contains(strings.ReplaceAll(token.Text, `\n`, ""), `\`) {
+			option.Steps["escapes-on-line"] = 1
+		}
+	}
+	option.Steps["warnings"] = math.Log1p(float64(len(o.Warnings)))
 }
 
 // Group is the repairs that have one meaning: the cheapest of them, and their probability among all.
@@ -126,9 +148,7 @@ func (g Group) Support() Evidence {
 	support["bias"], support["log-odds"] = 1, math.Log(share/(1-share))
 	support["model-cost"], support["log-model-cost"] = g.Evidence["model-cost"], math.Log(g.Evidence["model-cost"]+0.01)
 	support["steps"], support["stalls"] = g.Evidence["steps"], g.Evidence["stalls"]
-	for _, oddity := range []string{"format-count", "no-effect", "assignment-in-condition", "int-conversion"} {
-		support["odd"] = max(support["odd"], min(g.Evidence[oddity], 1))
-	}
+	support["lost"] = g.Evidence["lost"]
 	return support
 }
 

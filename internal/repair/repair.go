@@ -15,6 +15,9 @@ import (
 type Proposer interface {
 	// Propose returns at most limit edits, the likeliest first.
 	Propose(o *outline.Outline, problem syntax.Problem, limit int) []propose.Proposal
+	// Calibrated says that its costs are probabilities that a confidence can rest on. The best repair from a
+	// proposer without them is always offered, and never sure.
+	Calibrated() bool
 }
 
 // Compiler is a real compiler.

@@ -91,6 +91,14 @@ func TestNonsenseIsNotOffered(t *testing.T) {
 	}
 }
 
+func TestTextThatIsNoCodeIsLeftAlone(t *testing.T) {
+	for _, text := range []string{"hello", "抱娇猜踞", "Nene ✅", "}", "x = 1"} {
+		if result := searched(t, text, nil); len(result.Steps) > 0 || len(result.Alternatives) > 0 {
+			t.Errorf("%q became %q or %q", text, result.Program.Text, result.Alternatives)
+		}
+	}
+}
+
 func TestGuard(t *testing.T) {
 	for marked, want := range map[string]bool{
 		"a = b [c];": true, "[else] if (a) b;": true, "f([int ]a);": true,

@@ -40,8 +40,9 @@ func (s *search) offer() (best *state, sure bool, others []*state) {
 		others = append(others, group.state)
 	}
 	if len(groups) > 0 {
-		if confidence := calibration().Confident(groups[0]); confidence >= calibration().Believed {
-			return others[0], confidence >= calibration().Sure, others[1:min(len(others), maxAlternatives+1)]
+		confidence, calibrated := calibration().Confident(groups[0]), s.proposer.Calibrated()
+		if confidence >= calibration().Believed || !calibrated {
+			return others[0], calibrated && confidence >= calibration().Sure, others[1:min(len(others), maxAlternatives+1)]
 		}
 	}
 	return s.partial(), false, others[:min(len(others), maxAlternatives)]

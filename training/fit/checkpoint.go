@@ -19,7 +19,8 @@ import (
 	"cmend/internal/model/tensorfile"
 )
 
-const checkpointName = "checkpoint.safetensors"
+// CheckpointName is the checkpoint's file in Options.Dir.
+const CheckpointName = "checkpoint.safetensors"
 
 var checkpointFormat = tensorfile.Format{Name: "cmend-checkpoint", Version: 1}
 
@@ -88,7 +89,7 @@ func (r *run) saveCheckpoint() error {
 	}
 	data, err := checkpointFormat.Encode(map[string]any{"settings": r.settings, "step": r.solver.Done, "history": r.history}, tensors)
 	if err == nil {
-		err = atomicwriter.WriteFile(filepath.Join(r.options.Dir, checkpointName), data, 0o644)
+		err = atomicwriter.WriteFile(filepath.Join(r.options.Dir, CheckpointName), data, 0o644)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the checkpoint: %w", err)
@@ -98,7 +99,7 @@ func (r *run) saveCheckpoint() error {
 
 // loadCheckpoint leaves the run at its start if there is no checkpoint.
 func (r *run) loadCheckpoint() error {
-	path := filepath.Join(r.options.Dir, checkpointName)
+	path := filepath.Join(r.options.Dir, CheckpointName)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -201,9 +201,9 @@ func TestRefusals(t *testing.T) {
 		"training example ":          func(o *Options) { o.Resume, o.Schema.Edits = false, o.Schema.Edits[:1] },
 		"lower the learning rates":   func(o *Options) { o.Resume, o.Dir, o.Steps, o.AdamRate = false, "", 9, 1e30 },
 		"truncated": func(o *Options) {
-			data := read(t, o.Dir, checkpointName)
+			data := read(t, o.Dir, CheckpointName)
 			o.Dir = t.TempDir()
-			if err := os.WriteFile(filepath.Join(o.Dir, checkpointName), data[:len(data)/2], 0o644); err != nil {
+			if err := os.WriteFile(filepath.Join(o.Dir, CheckpointName), data[:len(data)/2], 0o644); err != nil {
 				t.Fatal(err)
 			}
 		},
