@@ -4,15 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"cmend/internal/source"
 	"cmend/internal/syntax/library"
 )
 
 // visibleEntry finds the library's macro, or its other entry, for a name that the given headers declare.
-func visibleEntry(name string, included library.HeaderSet, dialect source.Dialect, macro bool) (library.Entry, bool) {
+func visibleEntry(name string, included library.HeaderSet, extended, macro bool) (library.Entry, bool) {
 	for _, entry := range library.Lookup(name) {
 		headers := entry.Headers
-		if dialect.GNU() {
+		if extended {
 			headers = entry.GNUHeaders
 		}
 		if isMacro(entry) == macro && headers.Meets(included) {
@@ -38,7 +37,7 @@ func (p *parser) librarySymbol(name string) *Symbol {
 	if name == "__builtin_va_list" {
 		return &Symbol{Name: name, Class: TypeName, Type: derived(Pointer, basic(Void)), Token: -1}
 	}
-	entry, ok := visibleEntry(name, p.included(), p.program.Dialect, false)
+	entry, ok := visibleEntry(name, p.included(), p.extended, false)
 	if !ok {
 		return nil
 	}
@@ -78,7 +77,7 @@ func (p *parser) libraryTag(keyword Kind, tag string) *Symbol {
 		return symbol
 	}
 	entries := library.Lookup(name)
-	if _, visible := visibleEntry(name, p.included(), p.program.Dialect, false); !visible && !p.inLibrary {
+	if _, visible := visibleEntry(name, p.included(), p.extended, false); !visible && !p.inLibrary {
 		return nil
 	}
 	symbol := &Symbol{Name: name, Class: TagName, Token: -1, Type: &Type{Kind: Struct, Record: &Record{union: keyword == KwUnion}}}

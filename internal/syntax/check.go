@@ -6,6 +6,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 
 	"cmend/internal/source"
@@ -14,7 +15,7 @@ import (
 // Limits, far above any student's program.
 const (
 	MaxNesting   = 256     // brackets, statements, macros or headers inside one another
-	MaxExpansion = 1 << 20 // tokens that come out of macros and headers
+	MaxExpansion = 1 << 20 // tokens that come out of macros and headers; a long one counts as several
 	maxProblems  = 100     // errors, or warnings, that are kept
 )
 
@@ -30,7 +31,8 @@ type Program struct {
 	// Symbols are the names that the program and the course's headers declare.
 	Symbols      []*Symbol
 	Declarations []Declaration
-	Bodies       []Body
+	Bodies       []Body // in the order in which they end
+	enclosing    []int  // for each of Bodies, the index of the function that it is nested in, or 0 for none
 }
 
 // Problem is a diagnostic, with the index of the token at which the checker noticed it.
@@ -99,7 +101,7 @@ type Body struct {
 
 // Check reads any text as a C program.
 func Check(text string, dialect source.Dialect) *Program {
-	program := &Program{Text: text, Dialect: dialect, Tokens: Lex(text)}
+	program := &Program{Text: text, Dialect: dialect, Tokens: lex(text, lexisOf(dialect))}
 	program.Facts = make([]Fact, len(program.Tokens))
 	p := newParser(program, preprocess(program))
 	p.translationUnit()
@@ -129,12 +131,24 @@ func (p *Program) TokenAt(offset int) int {
 
 // BodyAround returns the innermost function body that holds a token.
 func (p *Program) BodyAround(token int) (Body, bool) {
-	for _, body := range p.Bodies { // a nested function ends, and so is listed, before its parent
-		if body.Open < token && token <= body.Close {
+	i, _ := slices.BinarySearchFunc(p.Bodies, token, func(b Body, token int) int { return b.Close - token })
+	for ; i < len(p.Bodies); i = p.enclosing[i] {
+		if body := p.Bodies[i]; body.Open < token && token <= body.Close {
 			return body, true
+		}
+		if p.enclosing[i] == 0 {
+			break
 		}
 	}
 	return Body{}, false
+}
+
+// addBody lists a function that has ended. Those from index nested on are inside it.
+func (p *Program) addBody(body Body, nested int) {
+	for i := nested; i < len(p.Bodies); i++ {
+		p.enclosing[i] = cmp.Or(p.enclosing[i], len(p.Bodies))
+	}
+	p.Bodies, p.enclosing = append(p.Bodies, body), append(p.enclosing, 0)
 }
 
 func (p *Program) problem(kind source.Kind, at *Token, name string) Problem {

@@ -116,6 +116,9 @@ func (p *parser) moreDeclarators(inFor bool) bool {
 func (p *parser) initDeclarator(s specifiers, d declarator) *Symbol {
 	symbol := p.declare(d.name, p.newSymbol(s, d, p.kind() == Assign))
 	name := d.name.Text
+	if symbol.Class == FunctionName && s.storage == KwStatic && p.function != nil {
+		p.report(BadType, d.name, s.first.Text)
+	}
 	if d.typ.isVariable() {
 		if symbol.static || p.function == nil {
 			p.report(NotConstant, d.name, name)
@@ -208,7 +211,7 @@ func (p *parser) functionDefinition(s specifiers, d declarator) {
 		p.bind(parameter)
 	}
 	p.oldStyleParameters(d.oldStyle)
-	open := p.token()
+	open, nested := p.token(), len(p.program.Bodies)
 	p.blockItems()
 	p.closeScope()
 	p.checkJumps()
@@ -220,7 +223,7 @@ func (p *parser) functionDefinition(s specifiers, d declarator) {
 	if end.Kind != RBrace || p.lost {
 		end = p.token()
 	}
-	p.program.Bodies = append(p.program.Bodies, Body{int(s.first.Index), int(open.Index), int(end.Index)})
+	p.program.addBody(Body{int(s.first.Index), int(open.Index), int(end.Index)}, nested)
 }
 
 // oldStyleParameters reads the declarations in `f(a, b) int a, b; {`. A name without one is an int.

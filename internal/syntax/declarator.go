@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // naming says whether a declarator has a name.
 type naming uint8
@@ -39,11 +42,14 @@ func (p *parser) declarator(s specifiers, naming naming) declarator {
 	if d.name != nil {
 		name = d.name.Text
 	}
+	if d.typ.depth+len(steps) > MaxNesting {
+		p.giveUp()
+		return declarator{typ: basic(Invalid)}
+	}
 	for _, step := range slices.Backward(steps) {
 		switch elem := d.typ; {
-		case elem.depth >= MaxNesting:
-			p.giveUp()
-			return declarator{typ: basic(Invalid)}
+		case step.typ.Kind == Array && tooLarge(elem, step.typ.Length):
+			p.report(BadArraySize, step.at, name)
 		case step.typ.Kind == Array && elem.Kind == Array && !elem.isComplete():
 			p.report(MissingArraySize, step.at, name)
 		case step.typ.Kind == Array && !elem.isComplete():
@@ -57,6 +63,12 @@ func (p *parser) declarator(s specifiers, naming naming) declarator {
 	}
 	p.skipAttributes()
 	return d
+}
+
+// tooLarge says whether an array would have more bytes than an address can count.
+func tooLarge(elem *Type, length int64) bool {
+	size, _ := elem.layout()
+	return size > 0 && length > math.MaxInt64/size
 }
 
 // derivations returns a declarator's steps from the name outwards.
@@ -145,7 +157,7 @@ func (p *parser) parameters(d *declarator) *Type {
 	p.openScope()
 	switch after := p.ahead(1).Kind; {
 	case p.kind() == RParen:
-	case p.kind() == KwVoid && after == RParen:
+	case after == RParen && (p.kind() == KwVoid || p.isTypedefName(p.token()) && p.lookup(p.token().Text).Type.Kind == Void):
 		p.next()
 		typ.Prototyped = true
 	case p.kind() == Name && (after == Comma || after == RParen) && !p.isTypedefName(p.token()):
@@ -167,6 +179,7 @@ func (p *parser) parameters(d *declarator) *Type {
 	if p.lost {
 		typ.Prototyped, typ.Parameters = false, nil
 	}
+	typ.needsPrototype = typ.Variadic || slices.ContainsFunc(typ.Parameters, isPromoted)
 	p.closeHeader(start)
 	p.closeScope()
 	return typ

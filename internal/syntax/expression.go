@@ -200,7 +200,7 @@ func (p *parser) call(callee operand) operand {
 		}
 		typ = derived(Function, basic(Invalid))
 	}
-	count, constant := 0, typ.Elem.IsFloating() && callee.symbol != nil && library.Home(name) == "math.h" // gcc folds sqrt(2)
+	count, constant := 0, callee.symbol != nil && isFolded(name, typ)
 	outer := len(p.arguments)
 	for more := p.kind() != RParen; more; more = p.accept(Comma) {
 		at := p.token()
@@ -217,7 +217,7 @@ func (p *parser) call(callee operand) operand {
 		case argument.typ.Kind == Void:
 			p.report(VoidValue, at, at.Text)
 		}
-		count, constant = count+1, constant && argument.constant
+		count, constant = count+1, constant && (argument.constant || argument.isString)
 	}
 	if p.kind() == RParen && count < len(typ.Parameters) {
 		p.report(TooFewArguments, p.token(), name)
@@ -226,6 +226,11 @@ func (p *parser) call(callee operand) operand {
 	p.reviewCall(callee, p.arguments[outer:])
 	p.arguments = p.arguments[:outer]
 	return operand{typ: typ.Elem, constant: constant || typ.Elem.Kind == Invalid}
+}
+
+// isFolded says whether gcc works out a call of the function as it compiles, if its arguments are constants.
+func isFolded(name string, typ *Type) bool {
+	return name == "strlen" || name == "abs" || typ.Elem.IsFloating() && library.Home(name) == "math.h"
 }
 
 // primary: name | number | character | string+ | "(" expression ")" | "(" block ")" | generic
@@ -240,6 +245,9 @@ func (p *parser) primary() operand {
 		length, value, ok := decode(token.Text)
 		if !ok || length == 0 {
 			p.report(MalformedLiteral, token, token.Text)
+		}
+		if length == 1 && token.Text[0] == '\'' {
+			value = narrow(value, basic(Char))
 		}
 		return integer(Int, value)
 	case String:
@@ -258,6 +266,9 @@ func (p *parser) primary() operand {
 		value.bracketed = true
 		return value
 	}
+	if p.startsLabelAddress() {
+		return p.labelAddress()
+	}
 	p.fail(ExpectedExpression, p.token().Text)
 	return invalid()
 }
@@ -270,8 +281,13 @@ func (p *parser) stringLiteral() operand {
 		if !ok {
 			p.report(MalformedLiteral, token, token.Text)
 		}
-		if total += length; token.Text[0] == 'L' {
+		switch total += length; token.Text[:2] {
+		case `L"`:
 			elem = Int
+		case `u"`:
+			elem = UnsignedShort
+		case `U"`:
+			elem = UnsignedInt
 		}
 	}
 	return operand{typ: arrayOf(basic(elem), int64(total)), lvalue: true, static: true, isString: true}
@@ -279,18 +295,20 @@ func (p *parser) stringLiteral() operand {
 
 // generic: "_Generic" "(" assignment ( "," ( type-name | "default" ) ":" assignment )+ ")"
 func (p *parser) generic() operand {
-	p.next()
+	keyword := p.next()
 	p.expect(LParen)
-	typ, result, matched := p.assignment().typ.decayed(), invalid(), false
+	typ, result, matched, chosen := p.assignment().typ.decayed(), invalid(), false, false
 	for p.accept(Comma) {
 		isDefault := p.accept(KwDefault)
-		matches := !isDefault && compatible(p.typeName(), typ, true)
+		matches := !isDefault && p.compatible(p.typeName(), typ, true)
 		p.expect(Colon)
 		if value := p.assignment(); matches || isDefault && !matched {
-			result, matched = value, matches
+			result, matched, chosen = value, matches, true
 		}
 	}
-	p.expect(RParen)
+	if p.expect(RParen); !chosen {
+		p.report(Incompatible, keyword, keyword.Text)
+	}
 	result.bracketed = true
 	return result
 }
@@ -302,11 +320,10 @@ func (p *parser) name() operand {
 	case symbol != nil && symbol.Class == TypeName:
 		p.fail(ExpectedExpression, token.Text)
 		return invalid()
-	case symbol == nil && called && (token.Text == "__builtin_va_arg" || token.Text == "__builtin_offsetof"):
-		p.next()
-		p.skipParentheses() // they take types
-		return invalid()
 	case symbol == nil && called:
+		if value, ok := p.specialForm(); ok {
+			return value
+		}
 		symbol = p.implicitFunction(token)
 	case symbol == nil:
 		p.undeclared(p.next())

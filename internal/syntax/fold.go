@@ -1,5 +1,7 @@
 package syntax
 
+import "cmp"
+
 func truth(b bool) int64 {
 	if b {
 		return 1
@@ -7,8 +9,33 @@ func truth(b bool) int64 {
 	return 0
 }
 
-// fold computes `a operator b` in 64 signed bits, which is enough to tell array lengths and cases apart.
-func fold(operator Kind, a, b int64) (value int64, ok bool) {
+// narrow converts a value to an integer type. An unsigned long keeps its bits in the int64.
+func narrow(value int64, typ *Type) int64 {
+	size, _ := typ.layout()
+	spare := 64 - 8*size
+	switch {
+	case typ.Kind == Bool:
+		return truth(value != 0)
+	case typ.isUnsigned():
+		return int64(uint64(value) << spare >> spare)
+	}
+	return value << spare >> spare
+}
+
+// fold computes `a operator b` for two integers. Signed arithmetic is done in 64 bits, where C leaves an overflow open.
+func fold(operator Kind, a, b operand) (value int64, ok bool) {
+	typ := common(a.typ, b.typ)
+	if operator == ShiftLeft || operator == ShiftRight {
+		typ = common(a.typ, a.typ)
+	}
+	if !typ.isUnsigned() {
+		return compute(operator, a.value, b.value)
+	}
+	bits, ok := compute(operator, uint64(narrow(a.value, typ)), uint64(narrow(b.value, typ)))
+	return narrow(int64(bits), typ), ok
+}
+
+func compute[T int64 | uint64](operator Kind, a, b T) (value T, ok bool) {
 	switch operator {
 	case Plus:
 		value = a + b
@@ -34,21 +61,26 @@ func fold(operator Kind, a, b int64) (value int64, ok bool) {
 	case Xor:
 		value = a ^ b
 	case AndAnd:
-		value = truth(a != 0 && b != 0)
+		value = T(truth(a != 0 && b != 0))
 	case OrOr:
-		value = truth(a != 0 || b != 0)
-	case Less:
-		value = truth(a < b)
-	case Greater:
-		value = truth(a > b)
-	case LessEqual:
-		value = truth(a <= b)
-	case GreaterEqual:
-		value = truth(a >= b)
-	case Equal:
-		value = truth(a == b)
-	case NotEqual:
-		value = truth(a != b)
+		value = T(truth(a != 0 || b != 0))
+	default:
+		value = T(truth(ordered(operator, cmp.Compare(a, b))))
 	}
 	return value, true
+}
+
+// ordered says whether a comparison holds, given the sign of its left side less its right.
+func ordered(comparison Kind, sign int) bool {
+	switch comparison {
+	case Less:
+		return sign < 0
+	case Greater:
+		return sign > 0
+	case LessEqual:
+		return sign <= 0
+	case GreaterEqual:
+		return sign >= 0
+	}
+	return (sign == 0) == (comparison == Equal)
 }

@@ -113,7 +113,7 @@ func (c conversion) fitting(typ *Type, scans bool) string {
 	case typ.IsFloating() && !c.isFloating():
 		letter = 'f'
 	case typ.IsInteger() && (!c.isInteger() || letter == 'd' || letter == 'u'):
-		if letter = 'd'; typ.Kind >= UnsignedInt && typ.Kind%2 == UnsignedInt%2 {
+		if letter = 'd'; typ.Kind >= UnsignedInt && typ.isUnsigned() {
 			letter = 'u'
 		}
 	}

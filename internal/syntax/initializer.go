@@ -162,13 +162,12 @@ func (p *parser) designation(c cursor) cursor {
 
 // memberSlot finds a member's index, going through anonymous members. It is -1 if there is no such member.
 func memberSlot(c cursor, typ *Type, name string) (_ cursor, owner *Type, index int64) {
-	for i, member := range typ.Record.Members {
-		if member.Name == name {
-			return c, typ, int64(i)
-		}
-		if member.Name == "" && member.Type.Record.byName[name] != nil {
-			return memberSlot(append(c, slot{typ, int64(i)}), member.Type, name)
-		}
+	i, ok := typ.Record.byName[name]
+	if !ok {
+		return c, typ, -1
 	}
-	return c, typ, -1
+	if member := typ.Record.Members[i]; member.Name == "" {
+		return memberSlot(append(c, slot{typ, int64(i)}), member.Type, name)
+	}
+	return c, typ, int64(i)
 }

@@ -28,10 +28,12 @@ func kindsBySpelling() map[string]Kind {
 	return table
 }
 
-// Lex splits any text into tokens, the last of which is EOF.
-func Lex(text string) []Token {
-	logical, offsets := splice(text)
-	l := lexer{text: logical, tokens: make([]Token, 0, min(len(text)/2+2, 1<<12))}
+// Lex splits any text into the tokens of C99, the last of which is EOF.
+func Lex(text string) []Token { return lex(text, lexis{}) }
+
+func lex(text string, rules lexis) []Token {
+	logical, offsets := splice(text, !rules.gnu)
+	l := lexer{lexis: rules, text: logical, tokens: make([]Token, 0, min(len(text)/2+2, 1<<12))}
 	l.run()
 	if offsets != nil {
 		for i := range l.tokens {
@@ -42,6 +44,7 @@ func Lex(text string) []Token {
 }
 
 type lexer struct {
+	lexis
 	text   string
 	tokens []Token
 	// unclosed holds, for " and ', the end of the line on which it has no partner,
@@ -131,17 +134,22 @@ func (l *lexer) word(start int) (Kind, int) {
 		step = nameCharacter(l.text[end:])
 	}
 	word := l.text[start:end]
-	if (word == "L" || word == "u8") && end < len(l.text) && (l.text[end] == '"' || l.text[end] == '\'' && word == "L") {
+	if end < len(l.text) && (l.text[end] == '"' || l.text[end] == '\'') && l.isPrefix(word, l.text[end]) {
 		if kind, literalEnd := l.quoted(end); kind.IsLiteral() {
 			return kind, literalEnd
 		}
 	}
+	return l.wordKind(word, keywordKind(word)), end
+}
+
+// keywordKind is the kind of a word in C99.
+func keywordKind(word string) Kind {
 	if len(word) > 1 {
 		if kind, ok := kinds[word]; ok {
-			return kind, end
+			return kind
 		}
 	}
-	return Name, end
+	return Name
 }
 
 func (l *lexer) quoted(start int) (Kind, int) {

@@ -65,6 +65,9 @@ func numberKind(text string) Kind {
 	if suffix == "" {
 		return kind
 	}
+	if strings.Contains(suffix, "lL") || strings.Contains(suffix, "Ll") {
+		return BadNumber
+	}
 	suffix = strings.ToLower(suffix)
 	if i := strings.IndexAny(suffix, "ij"); i >= 0 { // gcc's imaginary numbers
 		suffix = suffix[:i] + suffix[i+1:]
@@ -79,23 +82,28 @@ func numberKind(text string) Kind {
 	return kind
 }
 
+// numberOperand gives a number's type and value. The value of a floating one is its whole part, for a cast to use.
 func numberOperand(token *Token) operand {
+	if text := token.Text; len(text) == 1 { // most numbers
+		return integer(Int, int64(text[0]-'0'))
+	}
 	kind, number, suffix := splitNumber(token.Text)
 	suffix = strings.ToLower(suffix)
 	switch {
 	case strings.ContainsAny(suffix, "ij"):
 		return operand{typ: basic(Complex), constant: true}
-	case kind == Floating && suffix == "f":
-		return operand{typ: basic(Float), constant: true}
 	case kind == Floating:
-		return operand{typ: basic(Double), constant: true}
+		typ := Double + TypeKind(truth(suffix == "l")) - TypeKind(truth(suffix == "f"))
+		value, _ := strconv.ParseFloat(number, 64) // one out of range is infinite
+		return operand{typ: basic(typ), constant: true, value: int64(min(value, 1<<62))}
 	}
 	value, _ := strconv.ParseUint(number, 0, 64) // gcc only warns of one that is too large
-	typ := Int
-	if value > math.MaxInt32 || strings.Contains(suffix, "l") {
+	typ := Int + 2*TypeKind(strings.Count(suffix, "l"))
+	unsigned, mayBeUnsigned := strings.Contains(suffix, "u"), number[0] == '0' // octal and hexadecimal numbers may
+	if typ == Int && value > math.MaxInt32 && (value > math.MaxUint32 || !unsigned && !mayBeUnsigned) {
 		typ = Long
 	}
-	if strings.Contains(suffix, "u") {
+	if unsigned || value > math.MaxInt64 || typ == Int && value > math.MaxInt32 {
 		typ++
 	}
 	return integer(typ, int64(value))

@@ -10,36 +10,21 @@ import (
 
 type macro struct {
 	body         []Token
-	parameters   []string
+	parameters   map[string]int // each with its place
 	functionLike bool
 	variadic     bool
 	expanding    bool
 	symbol       *Symbol
 }
 
-// predefined holds gcc's own macros, each as what would follow its name in a #define.
-var predefined = map[string]string{
-	"__STDC__": " 1", "__STDC_HOSTED__": " 1", "__GNUC__": " 12", "__linux__": " 1", "__unix__": " 1", "__x86_64__": " 1",
-	"__LINE__": " 1", "__COUNTER__": " 0", "__FILE__": ` "main.c"`, "__DATE__": ` "Jan  1 2000"`, "__TIME__": ` "00:00:00"`,
-	"__func__": ` "function"`, "__FUNCTION__": ` "function"`, "__PRETTY_FUNCTION__": ` "function"`, "_Pragma": "(x)",
-	"__INT_MAX__": " 2147483647", "__LONG_MAX__": " 9223372036854775807L", "__CHAR_BIT__": " 8",
-}
-
-var standardVersions = map[string]string{"99": " 199901L", "11": " 201112L", "17": " 201710L"}
-
 // macro returns the macro of that name, the program's or an included header's, or nil.
 func (pp *preprocessor) macro(name string) *macro {
 	if m, ok := pp.macros[name]; ok {
 		return m
 	}
-	definition, ok := "", false
-	if name[0] == '_' {
-		if definition, ok = predefined[name]; name == "__STDC_VERSION__" {
-			definition, ok = standardVersions[pp.program.Dialect.Year()]
-		}
-	}
+	definition, ok := pp.builtinMacro(name)
 	if !ok {
-		entry, found := visibleEntry(name, pp.headers, pp.program.Dialect, true)
+		entry, found := visibleEntry(name, pp.headers, pp.extended, true)
 		if !found {
 			return nil
 		}
@@ -65,6 +50,7 @@ func (pp *preprocessor) define(line []Token) {
 	if len(m.body) == 1 && (m.body[0].Kind == Integer || m.body[0].Kind == Floating) {
 		m.symbol.Type = numberOperand(&m.body[0]).typ
 	}
+	pp.extended = pp.extended || len(pp.includes) == 0 && widensLibrary(name.Text)
 	pp.macros[name.Text] = m
 	pp.program.Symbols = append(pp.program.Symbols, m.symbol)
 	pp.program.note(name, Declares, m.symbol)
@@ -83,7 +69,7 @@ func parseMacro(line []Token) *macro {
 	for i, token := range m.body {
 		last := i == len(m.body)-1
 		if token.Kind == HashHash && (i == 0 || last) ||
-			token.Kind == Hash && m.functionLike && (last || !slices.Contains(m.parameters, m.body[i+1].Text)) {
+			token.Kind == Hash && m.functionLike && (last || m.parameter(&m.body[i+1]) < 0) {
 			return nil
 		}
 	}
@@ -97,16 +83,25 @@ func (m *macro) readParameters(list []Token) bool {
 			list = append(slices.Clip(list), Token{Kind: Name, Text: "__VA_ARGS__"})
 		}
 	}
+	m.parameters = map[string]int{}
 	for i, token := range list {
 		switch {
 		case i%2 == 1 && token.Kind == Comma:
-		case i%2 == 0 && token.Kind.IsWord() && len(m.parameters) < MaxNesting && !slices.Contains(m.parameters, token.Text):
-			m.parameters = append(m.parameters, token.Text)
+		case i%2 == 0 && token.Kind.IsWord() && m.parameter(&token) < 0:
+			m.parameters[token.Text] = len(m.parameters)
 		default:
 			return false
 		}
 	}
 	return len(list) == 0 || len(list)%2 == 1
+}
+
+// parameter is the place of the parameter that a token names, or -1.
+func (m *macro) parameter(token *Token) int {
+	if k, ok := m.parameters[token.Text]; ok {
+		return k
+	}
+	return -1
 }
 
 // input is the tokens still to be expanded: what came out of macros, as a stack, and then the rest.
@@ -175,8 +170,9 @@ func (pp *preprocessor) replace(in *input, m *macro, name Token) bool {
 		}
 	}
 	pp.program.note(&name, Refers, m.symbol)
+	pp.refresh(m, &name)
 	m.symbol.Uses++
-	if !pp.enter(&name, len(m.body)+1) {
+	if !pp.enter(&name, weight(m.body)+1) {
 		return true
 	}
 	body := pp.substitute(m, arguments, &name)
@@ -224,19 +220,19 @@ func (pp *preprocessor) substitute(m *macro, arguments [][]Token, name *Token) [
 		token := m.body[i]
 		token.Index, token.expanded, token.StartsLine = name.Index, true, false
 		piece := []Token{token}
-		if k := slices.Index(m.parameters, token.Text); k >= 0 {
+		if k := m.parameter(&token); k >= 0 {
 			piece = arguments[k]
-			if !pp.enter(name, len(piece)) {
+			if !pp.enter(name, weight(piece)) {
 				return nil
 			}
 			if !pasted && (i+1 == len(m.body) || m.body[i+1].Kind != HashHash) {
 				piece = pp.expand(nil, piece)
-				pp.budget -= min(pp.budget, len(piece))
+				pp.budget -= min(pp.budget, weight(piece))
 			}
 			pp.leave()
 		} else if token.Kind == Hash && m.functionLike {
 			i++
-			piece[0].Kind, piece[0].Text = String, pp.stringize(arguments[slices.Index(m.parameters, m.body[i].Text)])
+			piece[0].Kind, piece[0].Text = String, pp.stringize(arguments[m.parameter(&m.body[i])])
 		}
 		if pasted && !leftEmpty {
 			out = pp.paste(out, piece, name)
@@ -276,7 +272,7 @@ func (pp *preprocessor) paste(left, right []Token, name *Token) []Token {
 		return left
 	}
 	pp.leave()
-	joined := Lex(last.Text + right[0].Text)
+	joined := lex(last.Text+right[0].Text, pp.lexis)
 	if len(joined) != 2 {
 		pp.report(MacroArguments, name, name.Text)
 		return append(left, right...)

@@ -8,9 +8,9 @@ type operand struct {
 	lvalue bool
 	static bool // an lvalue whose address is a constant
 	// constant says that it can initialize a static variable, and known that it is an integer whose value is known.
-	constant, known bool
-	folded          bool // constant by gcc's grace, not by C's rules
-	isString        bool
+	constant, known    bool
+	folded             bool // constant by gcc's grace, not by C's rules
+	isString, bitField bool
 
 	// For the warnings.
 	cast bool
@@ -57,6 +57,13 @@ func (p *parser) requireScalar(o operand, at *Token) {
 	}
 }
 
+// requireStride checks that a pointer can be stepped: the size of what it points to is known.
+func (p *parser) requireStride(typ *Type, at *Token) {
+	if typ.Kind == Pointer && typ.Elem.Kind == Struct && !typ.Elem.isComplete() {
+		p.report(IncompleteType, at, "")
+	}
+}
+
 // convert checks that a value can be assigned, passed or returned as the given type.
 func (p *parser) convert(to *Type, value operand, at *Token) {
 	switch from := p.load(value).typ; {
@@ -68,7 +75,7 @@ func (p *parser) convert(to *Type, value operand, at *Token) {
 	case from.Kind == Void:
 		p.report(VoidValue, at, at.Text)
 	case to.Kind == Pointer && from.Kind == Pointer:
-		if !pointersAgree(to.Elem, from.Elem) {
+		if !p.pointersAgree(to.Elem, from.Elem) {
 			p.warn(IncompatiblePointer, at, at.Text)
 		}
 	case to.Kind == Pointer && from.IsInteger(), to.IsInteger() && from.Kind == Pointer:
@@ -78,14 +85,6 @@ func (p *parser) convert(to *Type, value operand, at *Token) {
 	case to.Kind != Struct || to.Record != from.Record:
 		p.report(Incompatible, at, at.Text)
 	}
-}
-
-// pointersAgree says whether pointers to a and b convert without a cast. A difference of sign is let pass.
-func pointersAgree(a, b *Type) bool {
-	if a.IsInteger() && b.IsInteger() {
-		return a.IsCharacter() && b.IsCharacter() || !a.IsCharacter() && !b.IsCharacter() && a.Kind/2 == b.Kind/2
-	}
-	return a.Kind == Void || b.Kind == Void || compatible(a, b, false)
 }
 
 func (p *parser) modifiable(operator *Token, target operand) bool {
@@ -99,7 +98,7 @@ func (p *parser) modifiable(operator *Token, target operand) bool {
 		p.report(ArrayAssigned, operator, name)
 	case !target.lvalue || target.typ.Kind == Array || target.typ.Kind == Function:
 		p.report(NotAssignable, operator, operator.Text)
-	case target.typ.Const:
+	case target.typ.Const || target.typ.Kind == Struct && target.typ.Record.hasConst:
 		p.report(ReadOnly, operator, name)
 	default:
 		return true
@@ -127,6 +126,7 @@ func (p *parser) step(operator *Token, target operand) operand {
 		return invalid()
 	}
 	p.requireScalar(target, operator)
+	p.requireStride(target.typ, operator)
 	p.noteWrite(target)
 	return operand{typ: target.typ}
 }
@@ -150,6 +150,8 @@ func (p *parser) prefix(operator *Token, o operand) operand {
 		return operand{typ: value.typ.Elem, lvalue: true, static: value.constant}
 	case kind == Not && value.typ.isScalar():
 		return p.operate(operator, Equal, value, integer(Int, 0))
+	case kind == Tilde && value.typ.Kind == Complex:
+		return operand{typ: value.typ, constant: value.constant}
 	case kind == Tilde && value.typ.IsInteger():
 		return p.operate(operator, Xor, value, integer(Int, -1))
 	case (kind == Plus || kind == Minus) && value.typ.isArithmetic():
@@ -162,7 +164,7 @@ func (p *parser) addressOf(operator *Token, o operand) operand {
 	switch {
 	case o.invalid():
 		return o
-	case !o.lvalue && o.typ.Kind != Function || o.symbol != nil && o.symbol.register:
+	case !o.lvalue && o.typ.Kind != Function || o.bitField || o.symbol != nil && o.symbol.register:
 		p.report(NotAssignable, operator, "&")
 		return invalid()
 	}
@@ -172,14 +174,15 @@ func (p *parser) addressOf(operator *Token, o operand) operand {
 // operate checks a binary operator, and folds it if its operands are known.
 func (p *parser) operate(at *Token, operator Kind, left, right operand) operand {
 	left, right = p.load(left), p.load(right)
-	typ := binaryType(operator, left.typ, right.typ)
+	typ := p.binaryType(operator, left.typ, right.typ)
 	if typ == nil {
 		return p.mismatch(at, left, right)
 	}
+	p.requireStride(typ, at)
 	result := operand{typ: typ, constant: left.constant && right.constant, folded: left.folded || right.folded}
 	switch {
 	case left.known && right.known:
-		result.value, result.known = fold(operator, left.value, right.value)
+		result.value, result.known = fold(operator, left, right)
 		result.constant = result.known
 	case left.known && (operator == AndAnd && left.value == 0 || operator == OrOr && left.value != 0):
 		return integer(Int, truth(left.value != 0))
@@ -188,7 +191,7 @@ func (p *parser) operate(at *Token, operator Kind, left, right operand) operand 
 }
 
 // binaryType is the type of `a operator b`, or nil if C has no such operation.
-func binaryType(operator Kind, a, b *Type) *Type {
+func (p *parser) binaryType(operator Kind, a, b *Type) *Type {
 	arithmetic := a.isArithmetic() && b.isArithmetic()
 	switch operator {
 	case AndAnd, OrOr:
@@ -207,8 +210,12 @@ func binaryType(operator Kind, a, b *Type) *Type {
 			return a
 		case operator == Plus && a.IsInteger() && b.Kind == Pointer:
 			return b
-		case operator == Minus && a.Kind == Pointer && b.Kind == Pointer && compatible(a.Elem, b.Elem, false):
+		case operator == Minus && a.Kind == Pointer && b.Kind == Pointer && p.compatible(a.Elem, b.Elem, false):
 			return basic(Long)
+		}
+	case ShiftLeft, ShiftRight:
+		if a.IsInteger() && b.IsInteger() {
+			return common(a, a)
 		}
 	default:
 		if a.IsInteger() && b.IsInteger() {
@@ -264,7 +271,8 @@ func (p *parser) cast(at *Token, to *Type, o operand) operand {
 	}
 	result := operand{typ: to, constant: value.constant, folded: value.folded, cast: true}
 	if to.IsInteger() && value.constant && !value.folded {
-		result.value, result.known = value.value, value.known
+		isLiteral := o.operator == nil && p.tokens[o.first].Kind == Floating // its value is already cut to an integer
+		result.value, result.known = narrow(value.value, to), value.known || isLiteral
 	}
 	return result
 }
@@ -311,18 +319,20 @@ func (p *parser) selectMember(operator *Token, o operand, name *Token) operand {
 		p.report(NotStruct, operator, name.Text)
 	case !o.typ.isComplete():
 		p.report(IncompleteType, operator, name.Text)
-	case o.typ.Record.byName[name.Text] == nil:
-		p.program.note(name, Unknown, nil)
-		p.report(NoMember, name, name.Text)
 	default:
-		member := o.typ.Record.byName[name.Text]
+		member, _ := o.typ.Record.find(name.Text)
+		if member == nil {
+			p.program.note(name, Unknown, nil)
+			p.report(NoMember, name, name.Text)
+			break
+		}
 		member.Uses++
 		p.program.note(name, Refers, member)
 		typ := member.Type
 		if o.typ.Const {
 			typ = typ.withConst()
 		}
-		return operand{typ: typ, lvalue: o.lvalue, static: o.static}
+		return operand{typ: typ, lvalue: o.lvalue, static: o.static, bitField: member.bitField}
 	}
 	return invalid()
 }

@@ -23,6 +23,7 @@ type parser struct {
 	headers     library.HeaderSet
 	library     libraryTypes
 	inLibrary   bool // the tokens are an entry of the library's table
+	compared    map[typePair]bool
 	function    *function
 	unevaluated int // how many sizeofs the current token is in
 
@@ -112,6 +113,9 @@ func (p *parser) giveUp() {
 
 // report notes an error after which parsing goes on.
 func (p *parser) report(kind source.Kind, at *Token, name string) {
+	if p.unknownHeader && (kind == Undeclared || kind == UnknownType || kind == IncompleteType || kind == source.Undefined) {
+		return
+	}
 	if !p.lost {
 		p.program.addError(p.program.problem(kind, at, name))
 	}

@@ -13,6 +13,9 @@ type unit struct {
 	tokens []Token
 	// includes holds, for each library header, where it came in and all the headers up to then.
 	includes []inclusion
+	extended bool // the headers declare their POSIX and BSD names too
+	// unknownHeader says that a real header is included whose names the library's table lacks, so that any name may be one.
+	unknownHeader bool
 }
 
 type inclusion struct {
@@ -28,19 +31,17 @@ type preprocessor struct {
 	once    map[string]bool // the course's headers that said #pragma once
 	budget  int             // tokens that may still come out of macros and headers
 	depth   int
-}
-
-// conditional is one open #if.
-type conditional struct {
-	hash                   *Token
-	active, taken, sawElse bool
+	lexis   lexis
+	lines   *source.Lines // made for the first __LINE__
 }
 
 func preprocess(program *Program) unit {
 	pp := preprocessor{program: program, macros: map[string]*macro{}, once: map[string]bool{}, budget: MaxExpansion}
+	pp.lexis, pp.extended = lexisOf(program.Dialect), program.Dialect.GNU()
 	pp.tokens = make([]Token, 0, len(program.Tokens)+16)
 	last := len(program.Tokens) - 1
 	pp.file(program.Tokens[:last], "")
+	pp.checkComments(program.Tokens[last:])
 	pp.tokens = append(pp.tokens, program.Tokens[last])
 	return pp.unit
 }
@@ -63,6 +64,17 @@ func (pp *preprocessor) enter(at *Token, tokens int) bool {
 	return true
 }
 
+// bytesPerToken is how much text counts as one more token against MaxExpansion, since long tokens take long to read.
+const bytesPerToken = 16
+
+func weight(tokens []Token) int {
+	total := len(tokens)
+	for i := range tokens {
+		total += len(tokens[i].Text) / bytesPerToken
+	}
+	return total
+}
+
 func (pp *preprocessor) leave() { pp.depth-- }
 
 func isDirective(token *Token) bool { return token.Kind == Hash && token.StartsLine }
@@ -83,6 +95,9 @@ func (pp *preprocessor) file(tokens []Token, name string) {
 		active := len(open) == 0 || open[len(open)-1].active
 		n := 1
 		if isDirective(&tokens[0]) {
+			if active {
+				pp.checkComments(tokens[:1])
+			}
 			n = lineLength(tokens)
 			for i := range n {
 				pp.program.Facts[tokens[i].Index].Context = InDirective
@@ -96,6 +111,7 @@ func (pp *preprocessor) file(tokens []Token, name string) {
 				n++
 			}
 			if active {
+				pp.checkComments(tokens[:n])
 				pp.tokens = pp.expand(pp.tokens, tokens[:n])
 			}
 		}
@@ -107,78 +123,6 @@ func (pp *preprocessor) file(tokens []Token, name string) {
 	if len(open) > 0 {
 		pp.report(UnmatchedIf, open[0].hash, "#if")
 	}
-}
-
-// conditional handles line if it is one of #if, #ifdef, #ifndef, #elif, #else and #endif.
-func (pp *preprocessor) conditional(open []conditional, line []Token, active bool) (_ []conditional, handled bool) {
-	if len(line) < 2 {
-		return open, true
-	}
-	switch word := line[1].Text; word {
-	case "if", "ifdef", "ifndef":
-		holds := active && pp.holds(line)
-		return append(open, conditional{hash: &line[0], active: holds, taken: holds || !active}), true
-	case "elif", "else", "endif":
-		if len(open) == 0 || open[len(open)-1].sawElse && word != "endif" {
-			pp.report(UnmatchedIf, &line[0], "#"+word)
-			return open, true
-		}
-		if word == "endif" {
-			return open[:len(open)-1], true
-		}
-		top := &open[len(open)-1]
-		top.sawElse = word == "else"
-		top.active = !top.taken && (top.sawElse || pp.holds(line))
-		top.taken = top.taken || top.active
-		return open, true
-	}
-	return open, false
-}
-
-// holds evaluates the condition of an #if, #elif, #ifdef or #ifndef.
-func (pp *preprocessor) holds(line []Token) bool {
-	word, rest := line[1].Text, line[2:]
-	if word == "ifdef" || word == "ifndef" {
-		if len(rest) == 0 || !rest[0].Kind.IsWord() {
-			pp.report(BadDirective, &line[1], "#"+word)
-			return false
-		}
-		return (pp.macro(rest[0].Text) != nil) == (word == "ifdef")
-	}
-	tokens := pp.expand(nil, pp.replaceDefined(rest))
-	for i := range tokens {
-		if tokens[i].Kind.IsWord() {
-			tokens[i].Kind, tokens[i].Text = Integer, "0"
-		}
-	}
-	p := fragmentParser(tokens)
-	value := p.expression()
-	if !value.known || p.kind() != EOF || len(p.program.Errors) > 0 {
-		pp.report(BadDirective, &line[1], "#"+word)
-	}
-	return value.value != 0
-}
-
-// replaceDefined puts 1 or 0 for each `defined NAME` and `defined ( NAME )`.
-func (pp *preprocessor) replaceDefined(tokens []Token) []Token {
-	var out []Token
-	for i := 0; i < len(tokens); i++ {
-		token := tokens[i]
-		if token.Text == "defined" && i+1 < len(tokens) {
-			i++
-			name := tokens[i].Text
-			if tokens[i].Kind == LParen && i+2 < len(tokens) && tokens[i+2].Kind == RParen {
-				name = tokens[i+1].Text
-				i += 2
-			}
-			token.Kind, token.Text = Integer, "0"
-			if pp.macro(name) != nil {
-				token.Text = "1"
-			}
-		}
-		out = append(out, token)
-	}
-	return out
 }
 
 func (pp *preprocessor) directive(line []Token, file string) {
@@ -201,7 +145,11 @@ func (pp *preprocessor) directive(line []Token, file string) {
 		}
 	case "error":
 		pp.report(ErrorDirective, word, "#error")
-	case "line", "warning", "ident":
+	case "line":
+		if number := pp.expand(nil, rest); len(number) == 0 || number[0].Kind != Integer {
+			pp.report(BadDirective, word, "#line")
+		}
+	case "warning", "ident":
 	default:
 		if word.Kind != Integer { // # 12 "file" marks a line
 			pp.report(BadDirective, word, "#"+word.Text)
@@ -232,7 +180,7 @@ func (pp *preprocessor) include(word *Token, rest []Token, file string) {
 		pp.report(MissingHeader, at, name)
 		return
 	}
-	pp.headers = pp.headers.Union(header)
+	pp.headers, pp.unknownHeader = pp.headers.Union(header), pp.unknownHeader || header == library.HeaderSet{}
 	pp.includes = append(pp.includes, inclusion{len(pp.tokens), pp.headers})
 }
 
@@ -240,8 +188,8 @@ func (pp *preprocessor) courseHeader(at *Token, name, text string) {
 	if pp.once[name] || pp.budget < 0 {
 		return
 	}
-	tokens := Lex(text)
-	if !pp.enter(at, len(tokens)) {
+	tokens := lex(text, pp.lexis)
+	if !pp.enter(at, len(tokens)+len(text)/bytesPerToken) {
 		return
 	}
 	defer pp.leave()

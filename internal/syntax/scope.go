@@ -30,7 +30,7 @@ type Symbol struct {
 	// Initialized says that the declaration gives a value, or a body.
 	Initialized bool
 
-	value    int64   // of an enumerator
+	value    int64   // of an enumerator; for a member, its offset in bytes
 	hides    *Symbol // the same name in an outer scope
 	firstUse *Token
 	static   bool // it lives as long as the program
@@ -39,6 +39,7 @@ type Symbol struct {
 	defined  bool
 	implicit bool // it was declared by being used
 	register bool
+	bitField bool
 
 	// For the warnings.
 	unset        bool // a local variable that nothing has set so far
@@ -102,7 +103,7 @@ func (p *parser) declare(name *Token, symbol *Symbol) *Symbol {
 			p.program.note(name, Declares, old)
 			return old
 		}
-	case sameScope && (old.Class != TypeName || symbol.Class != TypeName || !compatible(old.Type, symbol.Type, true)):
+	case sameScope && (old.Class != TypeName || symbol.Class != TypeName || !p.compatible(old.Type, symbol.Type, true)):
 		p.report(Redeclared, name, name.Text)
 	}
 	if symbol.linked {
@@ -126,12 +127,13 @@ func (p *parser) bindAgain(symbol *Symbol) {
 func (p *parser) merge(name *Token, old, symbol *Symbol) bool {
 	// gcc lets a void function follow calls that guessed int, and a program define its own sqrt if it has no header.
 	guessed := old.implicit && symbol.Class == FunctionName &&
-		(old.Type.Prototyped || symbol.Type.Elem.Kind == Void && symbol.Type.survivesPromotion())
+		(old.Type.Prototyped || symbol.Type.Elem.Kind == Void && !symbol.Type.needsPrototype)
 	switch {
 	case old.Class != symbol.Class || old.Initialized && symbol.Initialized:
 		p.report(Redeclared, name, name.Text)
 		return false
-	case !guessed && !compatible(old.Type, symbol.Type, true) || symbol.internal && !old.internal && old.Token >= 0:
+	case !guessed && !p.compatible(old.Type, symbol.Type, true) || symbol.internal && !old.internal && old.Token >= 0,
+		symbol.Class == Variable && (old.Type.Const != symbol.Type.Const || old.internal && !symbol.internal && symbol.defined):
 		p.report(Conflicting, name, name.Text)
 		old.defined = true
 		return false

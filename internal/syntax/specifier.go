@@ -31,6 +31,9 @@ func (p *parser) looksLikeType() bool {
 }
 
 func (p *parser) startsDeclaration() bool {
+	if p.kind() == KwExtension {
+		return p.startsType(p.ahead(1))
+	}
 	return p.kind() >= KwVoid || p.kind() == KwStaticAssert || p.isTypedefName(p.token()) && !p.lost || p.looksLikeType()
 }
 
@@ -160,128 +163,15 @@ func (p *parser) tag() *Token {
 	return nil
 }
 
-// record: ( "struct" | "union" ) tag? members?
-func (p *parser) record(keyword Kind) *Type {
-	typ := &Type{Kind: Struct, Record: &Record{union: keyword == KwUnion}}
-	if tag := p.tag(); tag != nil {
-		old := p.visible[" "+tag.Text]
-		if old == nil {
-			old = p.libraryTag(keyword, tag.Text)
-		}
-		declares := p.kind() == LBrace || p.kind() == Semicolon
-		switch {
-		case old == nil || declares && old.Depth != p.depth():
-			symbol := &Symbol{Name: " " + tag.Text, Class: TagName, Type: typ, Token: int(tag.Index)}
-			p.bind(symbol)
-			p.program.Symbols = append(p.program.Symbols, symbol)
-		case old.Type.Kind != Struct || old.Type.Record.union != typ.Record.union || old.Type.Record.byName != nil && p.kind() == LBrace:
-			p.report(Redeclared, tag, tag.Text)
-		default:
-			typ = old.Type
-		}
-	}
-	if p.kind() == LBrace {
-		p.members(typ.Record)
-	}
-	return typ
-}
-
-// members: "{" member-declaration* "}"
-func (p *parser) members(record *Record) {
-	defer p.within(p.within(InMembers))
-	p.expect(LBrace)
-	record.byName = map[string]*Symbol{}
-	for p.kind() != RBrace && p.kind() != EOF {
-		start := p.position
-		p.memberDeclaration(record)
-		if p.resumeAtStatement(start); p.position == start {
-			break
-		}
-	}
-	record.size = roundUp(record.size, max(record.align, 1))
-	record.complete = true
-	p.expect(RBrace)
-}
-
-// member-declaration: specifiers ( declarator? ( ":" constant )? ),* ";"
-func (p *parser) memberDeclaration(record *Record) {
-	switch {
-	case p.accept(Semicolon):
-		return
-	case p.kind() == KwStaticAssert:
-		p.staticAssert()
-		return
-	}
-	s := p.specifiers()
-	if s.empty || s.storage != EOF {
-		p.fail(ExpectedType, p.token().Text)
-		return
-	}
-	if p.kind() == Semicolon && s.typ.Kind == Struct && s.typ.Record.complete && p.previous().Kind == RBrace {
-		record.add(&Symbol{Class: Member, Type: s.typ})
-	}
-	for more := p.kind() != Semicolon; more; more = p.accept(Comma) {
-		if p.kind() != Colon {
-			p.member(record, p.declarator(s, named))
-		}
-		if p.accept(Colon) {
-			p.integerConstant()
-		}
-	}
-	if p.kind() != RBrace { // gcc forgives the last ;
-		p.expect(Semicolon)
-	}
-}
-
-func (p *parser) member(record *Record, d declarator) {
-	if d.name == nil {
-		return
-	}
-	symbol := d.symbol(Member)
-	symbol.Name, symbol.Token, symbol.End = d.name.Text, int(d.name.Index), len(p.program.Tokens)
-	switch {
-	case record.byName[symbol.Name] != nil:
-		p.report(Redeclared, d.name, symbol.Name)
-	case d.typ.Kind == Function:
-		p.report(BadType, d.name, symbol.Name)
-	case d.typ.Kind == Array && d.typ.Length == NoLength:
-		if len(record.Members) == 0 || record.union || p.kind() != RBrace && p.ahead(1).Kind != RBrace {
-			p.report(MissingArraySize, d.name, symbol.Name)
-		}
-	case !d.typ.isComplete():
-		p.report(IncompleteType, d.name, symbol.Name)
-		symbol.Type = basic(Invalid)
-	case d.typ.isVariable() && p.function == nil:
-		p.report(NotConstant, d.name, symbol.Name)
-	}
-	record.add(symbol)
-	p.program.Symbols = append(p.program.Symbols, symbol)
-	p.program.note(d.name, Declares, symbol)
-}
-
-func (r *Record) add(member *Symbol) {
-	r.Members = append(r.Members, member)
-	if member.Name != "" {
-		r.byName[member.Name] = member
-	} else {
-		for name, inner := range member.Type.Record.byName {
-			r.byName[name] = inner
-		}
-	}
-	size, align := member.Type.layout()
-	if !r.union {
-		size += roundUp(r.size, align)
-	}
-	r.size, r.align = max(r.size, size), max(r.align, align)
-}
-
-func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
-
 // enum: "enum" tag? ( "{" ( name ( "=" constant )? ),+ ","? "}" )?
 func (p *parser) enum() *Type {
+	isLocal := p.context == InDeclaration && p.tokens[max(p.position-2, 0)].Kind != KwTypedef
 	defer p.within(p.within(InMembers))
 	tag := p.tag()
 	if !p.accept(LBrace) {
+		if tag != nil && isLocal && p.kind() == Name && p.visible[" "+tag.Text] == nil {
+			p.report(IncompleteType, p.token(), p.token().Text)
+		}
 		return basic(Int)
 	}
 	if tag != nil {
@@ -296,7 +186,7 @@ func (p *parser) enum() *Type {
 			break
 		}
 		name := p.next()
-		if p.accept(Assign) {
+		if p.skipAttributes(); p.accept(Assign) {
 			value = p.integerConstant().value
 		}
 		p.declare(name, &Symbol{Class: Enumerator, Type: basic(Int), value: value})

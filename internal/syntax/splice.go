@@ -4,14 +4,17 @@ import "strings"
 
 // splice does what C does before it reads tokens: it replaces trigraphs, and joins each line that ends
 // in a backslash to the next. offsets maps the result's offsets to the text's, and is nil if nothing changed.
-func splice(text string) (logical string, offsets []int) {
-	if !needsSplicing(text) {
+func splice(text string, trigraphs bool) (logical string, offsets []int) {
+	if !hasSplice(text) && (!trigraphs || !strings.Contains(text, "??")) {
 		return text, nil
 	}
 	out := make([]byte, 0, len(text))
 	offsets = make([]int, 0, len(text)+1)
 	for at := 0; at < len(text); {
-		c, length := trigraph(text[at:])
+		c, length := text[at], 1
+		if trigraphs {
+			c, length = trigraph(text[at:])
+		}
 		if c == '\\' {
 			if rest := lineBreakLength(text[at+length:]); rest > 0 {
 				at += length + rest
@@ -24,13 +27,13 @@ func splice(text string) (logical string, offsets []int) {
 	return string(out), append(offsets, len(text))
 }
 
-func needsSplicing(text string) bool {
+func hasSplice(text string) bool {
 	for rest, found := text, true; found; {
 		if _, rest, found = strings.Cut(rest, `\`); lineBreakLength(rest) > 0 {
 			return true
 		}
 	}
-	return strings.Contains(text, "??")
+	return false
 }
 
 // trigraph returns the first character of text, and the number of bytes that spell it.

@@ -318,6 +318,8 @@ func (p *parser) jumpStatement() {
 	case at.Kind == KwGoto && p.kind() == Name:
 		f.gotos = append(f.gotos, jump{name: p.token()})
 		p.program.note(p.next(), NamesLabel, nil)
+	case at.Kind == KwGoto && p.accept(Star): // gcc's jump to a label's address
+		p.expression()
 	case at.Kind == KwGoto:
 		p.fail(ExpectedName, p.token().Text)
 	case f.loops == 0 && (at.Kind == KwContinue || f.cases == nil):

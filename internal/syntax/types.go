@@ -39,26 +39,17 @@ const (
 // Type is a C type, with the sizes of x86-64 Linux. It is never changed once it is made.
 type Type struct {
 	// Elem is what a pointer points to, what an array holds, or what a function returns.
-	Elem       *Type
-	Length     int64
-	Parameters []*Type
-	Record     *Record
-	Kind       TypeKind
-	Const      bool
-	Prototyped bool
-	Variadic   bool
-	depth      int    // how many types it is derived through
-	lengthFrom amount // the variable that gave an array its length
-}
-
-// Record is the definition of a struct or union.
-type Record struct {
-	Members  []*Symbol
-	byName   map[string]*Symbol // with the members of its anonymous members
-	size     int64
-	align    int64
-	union    bool
-	complete bool
+	Elem           *Type
+	Length         int64
+	Parameters     []*Type
+	Record         *Record
+	Kind           TypeKind
+	Const          bool
+	Prototyped     bool
+	Variadic       bool
+	needsPrototype bool   // a call without one would pass its arguments wrongly
+	depth          int    // how many types it is derived through
+	lengthFrom     amount // the variable that gave an array its length
 }
 
 var basicTypes = func() (types [Pointer]Type) {
@@ -109,6 +100,10 @@ func (t *Type) IsFloating() bool { return Float <= t.Kind && t.Kind <= Complex }
 // IsCharacter says whether t is one of the three char types.
 func (t *Type) IsCharacter() bool { return Char <= t.Kind && t.Kind <= UnsignedChar }
 
+func (t *Type) isUnsigned() bool {
+	return UnsignedChar <= t.Kind && t.Kind <= UnsignedLongLong && t.Kind%2 == UnsignedChar%2
+}
+
 func (t *Type) isArithmetic() bool { return Bool <= t.Kind && t.Kind <= Complex }
 func (t *Type) isScalar() bool     { return Bool <= t.Kind && t.Kind <= Pointer }
 
@@ -141,48 +136,9 @@ func (t *Type) layout() (size, align int64) {
 }
 
 // common is the type that the usual arithmetic conversions give.
-func common(a, b *Type) *Type { return basic(max(a.Kind, b.Kind, Int)) }
-
-// compatible says whether two declarations can be of one thing. Qualifiers count behind a pointer if strict.
-func compatible(a, b *Type, strict bool) bool {
-	if a == b || a.Kind == Invalid || b.Kind == Invalid {
-		return true
+func common(a, b *Type) *Type {
+	if max(a.Kind, b.Kind) == LongLong && min(a.Kind, b.Kind) == UnsignedLong {
+		return basic(UnsignedLongLong)
 	}
-	if a.Kind != b.Kind {
-		return false
-	}
-	switch a.Kind {
-	case Pointer:
-		return (!strict || a.Elem.Const == b.Elem.Const) && compatible(a.Elem, b.Elem, strict)
-	case Array:
-		return (a.Length < 0 || b.Length < 0 || a.Length == b.Length) && compatible(a.Elem, b.Elem, strict)
-	case Function:
-		return compatible(a.Elem, b.Elem, strict) && compatibleParameters(a, b, strict)
-	}
-	return a.Record == b.Record
-}
-
-func compatibleParameters(a, b *Type, strict bool) bool {
-	if !a.Prototyped || !b.Prototyped {
-		return a.survivesPromotion() && b.survivesPromotion()
-	}
-	if len(a.Parameters) != len(b.Parameters) || a.Variadic != b.Variadic {
-		return false
-	}
-	for i, parameter := range a.Parameters {
-		if !compatible(parameter, b.Parameters[i], strict) {
-			return false
-		}
-	}
-	return true
-}
-
-// survivesPromotion says whether a function can be called rightly without its prototype.
-func (t *Type) survivesPromotion() bool {
-	for _, parameter := range t.Parameters {
-		if Bool <= parameter.Kind && parameter.Kind < Int || parameter.Kind == Float {
-			return false
-		}
-	}
-	return !t.Variadic
+	return basic(max(a.Kind, b.Kind, Int))
 }

@@ -37,13 +37,16 @@ func (p *parser) anchor(f phrase) *Token {
 	return &p.tokens[f.first]
 }
 
+// longestPhrase is the most tokens that a warning is about.
+const longestPhrase = 500
+
 // span finds a phrase in the program's text. It is not there if it starts or ends inside a macro's use.
 func (p *parser) span(f phrase) (span source.Span, ok bool) {
 	if f.first >= f.end {
 		return span, false
 	}
 	text, first, last := p.program.Tokens, &p.tokens[f.first], &p.tokens[f.end-1]
-	if first.Index > last.Index || last.expanded && text[last.Index+1].Kind == LParen {
+	if first.Index > last.Index || last.Index-first.Index > longestPhrase || last.expanded && text[last.Index+1].Kind == LParen {
 		return span, false
 	}
 	depth := 0
