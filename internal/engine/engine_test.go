@@ -212,3 +212,25 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func FuzzFix(f *testing.F) {
+	f.Add(slip("total += i;", "totl += i", "0;", "o,", `"%d"`, "“%d"))
+	f.Add("```c\n1 #include <conio.h>\r\n2 main() { x = &lt;\n```")
+	f.Fuzz(func(t *testing.T, code string) {
+		answer, err := ask(Request{Code: code})
+		if err != nil {
+			if !Refused(err) {
+				t.Fatal(err)
+			}
+			return
+		}
+		if Apply(code, answer.Fixes) != answer.Code {
+			t.Errorf("the fixes do not make the code: %+v", answer)
+		}
+		for _, finding := range slices.Concat(answer.Fixes, answer.Errors, answer.Warnings) {
+			if finding.Message == "" || finding.Start.Byte > finding.End.Byte {
+				t.Errorf("got %+v", finding)
+			}
+		}
+	})
+}

@@ -44,6 +44,9 @@ func (r *report) answer(result repair.Result) Answer {
 		final := r.stage(result.Program, patch)
 		answer.Errors, answer.Warnings = r.errors(final, result.Errors), r.warnings(final, result.Repair)
 	}
+	// On a line where a fix is a guess, a warning would be about the guess and not about the student's code.
+	guessed := editedLines(slices.DeleteFunc(slices.Clone(answer.Fixes), func(fix Finding) bool { return fix.Sure }))
+	answer.Warnings = slices.DeleteFunc(answer.Warnings, func(warning Finding) bool { return guessed[warning.Start.Line] })
 	switch passes, edited := len(result.Errors) == 0, len(result.Steps) > 0; {
 	case passes && edited:
 		answer.Status = Fixed
@@ -56,6 +59,16 @@ func (r *report) answer(result repair.Result) Answer {
 	}
 	answer.Sure = len(result.Errors) == 0 && !slices.ContainsFunc(answer.Fixes, func(fix Finding) bool { return !fix.Sure })
 	return answer
+}
+
+func editedLines(fixes []Finding) map[int]bool {
+	lines := map[int]bool{}
+	for _, fix := range fixes {
+		for _, e := range fix.Edits {
+			lines[e.Start.Line] = true
+		}
+	}
+	return lines
 }
 
 func (r *report) stage(program *syntax.Program, patch source.Patch) explain.Stage {

@@ -62,14 +62,13 @@ func (r *report) fix(f *fix, all []*fix) Finding {
 	notes := []explain.Note{note}
 	weakest := slices.MinFunc(f.steps, func(a, b step) int { return cmp.Compare(a.Belief, b.Belief) })
 	for _, rival := range weakest.Rivals {
-		other := explain.Rival(step{rival, weakest.stage}.mistake(), note)
 		edits := inOriginal(weakest.stage, rival.Edits)
-		if slices.ContainsFunc(all, func(o *fix) bool { return o != f && overlap(o.edits, edits) }) {
-			edits = nil
+		// A rival that meets another fix is a way to mend that one's mistake, and no choice here.
+		if slices.Equal(edits, f.edits) || slices.ContainsFunc(all, func(o *fix) bool { return o != f && overlap(o.edits, edits) }) {
+			continue
 		}
-		if !slices.Equal(edits, f.edits) {
-			notes, finding.Choices = append(notes, other), append(finding.Choices, Choice{other.Code, other.Change, r.edits(edits)})
-		}
+		other := explain.Rival(step{rival, weakest.stage}.mistake(), note)
+		notes, finding.Choices = append(notes, other), append(finding.Choices, Choice{other.Code, other.Change, r.edits(edits)})
 	}
 	finding.Question = explain.Question(notes)
 	return finding
@@ -77,7 +76,7 @@ func (r *report) fix(f *fix, all []*fix) Finding {
 
 func overlap(some, others []source.Edit) bool {
 	return slices.ContainsFunc(some, func(a source.Edit) bool {
-		return slices.ContainsFunc(others, func(b source.Edit) bool { return a.Start < b.End && b.Start < a.End })
+		return slices.ContainsFunc(others, func(b source.Edit) bool { return a == b || a.Start < b.End && b.Start < a.End })
 	})
 }
 

@@ -26,15 +26,12 @@ func (r *report) withhold(answer Answer, help source.Help) Answer {
 		limited.Status, limited.Sure = OK, true
 	}
 	// The errors and warnings were found in the repaired text, so on a line with a fix they may quote that fix.
-	fixed := map[int]bool{}
+	fixed := editedLines(answer.Fixes)
 	for _, fix := range answer.Fixes {
 		if !fix.Sure {
 			fix.Message = explain.Hedged(fix.Message)
 		}
 		limited.Errors = append(limited.Errors, r.limit(fix, help, SomeMistake))
-		for _, e := range fix.Edits {
-			fixed[e.Start.Line] = true
-		}
 	}
 	for _, remaining := range answer.Errors {
 		if !fixed[remaining.Start.Line] {

@@ -75,7 +75,7 @@ func Lookup(code string) (Lesson, bool) {
 	if !slices.Contains(Codes(), code) {
 		return Lesson{}, false
 	}
-	text := func(name string) string { return fill(field(code, name), func(string) string { return "…" }) }
+	text := func(name string) string { return fill(field(code, name), func(string) string { return "`…`" }) }
 	lesson := Lesson{Message: text("message"), Why: text("why"), Advice: text("advice")}
 	for line := range strings.Lines(section(code)) {
 		mark, rest := line[:2], line[2:]

@@ -10,10 +10,12 @@ import (
 // change is some edits in words, as an order and as a question. Neither has its capital or its last mark.
 type change struct {
 	order, ask string
+	// vague says that the edits were too many for words, which only point to the diff.
+	vague bool
 }
 
 func newChange(form string, value func(string) string) change {
-	return change{fill(field(common, form), value), fill(field(common, "ask-"+form), value)}
+	return change{fill(field(common, form), value), fill(field(common, "ask-"+form), value), form == "shown"}
 }
 
 // from names the line of a change, unless that is the line that the student is reading about.
@@ -22,7 +24,7 @@ func (c change) from(home, line int) change {
 		return c
 	}
 	at := func(text string) string { return phrase("elsewhere", "{text}", text, "{line}", strconv.Itoa(line)) }
-	return change{at(c.order), at(c.ask)}
+	return change{at(c.order), at(c.ask), c.vague}
 }
 
 func (c change) sentence() string { return capital(phrase("sentence", "{text}", c.order)) }

@@ -103,14 +103,11 @@ func (s site) lookAlikes() string {
 
 // unknown says that the token at the site is a name that nothing declares.
 func (s site) unknown() bool {
-	role := s.Facts[s.i].Role
-	return s.old == s.Word(s.i) && s.old == s.Problem.Name &&
-		(role == syntax.Unknown || role == syntax.UnknownCallee || s.Problem.Kind == syntax.UnknownType) &&
-		s.Problem.Kind != syntax.Conflicting && s.Problem.Kind != syntax.NoMember && !s.isLibrarys(s.old)
-}
-
-func (s site) isLibrarys(name string) bool {
-	return library.Home(name) != "" && s.Facts[s.i].Role == syntax.UnknownCallee
+	kind, previous := s.Problem.Kind, s.Kind(s.i-1)
+	if s.old != s.Word(s.i) || previous == syntax.Dot || previous == syntax.Arrow {
+		return false
+	}
+	return s.Facts[s.i].Role == syntax.Unknown || s.old == s.Problem.Name && (kind == source.Undefined || kind == syntax.UnknownType)
 }
 
 func (s site) rename() string {

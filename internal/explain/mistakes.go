@@ -46,7 +46,9 @@ func Fix(steps []Mistake, edits []source.Edit) Note {
 	}
 	original := steps[0].Original
 	whole := original.rewrite(edits, original.line(note.Start))
-	note.Change, note.ask = whole.sentence(), whole.ask
+	if note.Change = whole.sentence(); !whole.vague {
+		note.ask = whole.ask
+	}
 	return note
 }
 
@@ -71,8 +73,9 @@ func (s site) note(key string, home int) Note {
 	note := newNote(key, s.origin(span), s.value)
 	if len(s.Edits) > 0 {
 		plain := s.change(cmp.Or(home, s.Original.line(note.Start)))
-		note.Change = cmp.Or(fill(field(key, "change"), s.value), plain.sentence())
-		note.ask = cmp.Or(fill(field(key, "ask"), s.value), plain.ask)
+		advice := when(plain.vague && slices.Contains(s.Warnings, s.Problem), note.Change)
+		note.Change = cmp.Or(fill(field(key, "change"), s.value), advice, plain.sentence())
+		note.ask, note.offer = cmp.Or(fill(field(key, "ask"), s.value), plain.ask), quote(s.new)
 	}
 	return note
 }

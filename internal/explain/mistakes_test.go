@@ -72,10 +72,10 @@ func TestAMissingDeclarationIsShownAtTheUse(t *testing.T) {
 }
 
 func TestAQuestionNamesEachMeaningOnce(t *testing.T) {
-	const before = "int count;\ncnt = 1;"
-	all := slices.Concat(notes(t, before, "int count;\ncount = 1;"), notes(t, before, "int count, cnt;\ncnt = 1;"),
-		notes(t, before, "int count, cnt = 0;\ncnt = 1;"))
-	if got, want := Question(all), "Did you mean `count`, or is `cnt` a new variable?"; got != want {
+	const before = "int count, cut;\ncnt = 1;"
+	all := slices.Concat(notes(t, before, "int count, cut;\ncount = 1;"), notes(t, before, "int count, cut, cnt;\ncnt = 1;"),
+		notes(t, before, "int count, cut;\ncut = 1;"), notes(t, before, "int count, cut, cnt = 0;\ncnt = 1;"))
+	if got, want := Question(all), "Did you mean `count` or `cut`, or is `cnt` a new variable?"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

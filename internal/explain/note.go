@@ -17,8 +17,8 @@ type Note struct {
 	source.Span
 	// Hint, Message with Why, and Change each give more away than the last.
 	Hint, Message, Why, Change string
-	// ask is the change as a clause of a question.
-	ask string
+	// ask is the change as a clause of a question, and offer the new text as that quotes it.
+	ask, offer string
 }
 
 func newNote(key string, span source.Span, value func(placeholder string) string) Note {
@@ -37,11 +37,24 @@ const maxAsked = 3
 
 // Question asks which of some fixes for one mistake was meant, the likeliest first.
 func Question(notes []Note) string {
+	// Clauses that differ only in what they offer become one: "did you mean `i` or `j`".
+	const gap = "\x00"
 	var asks []string
+	offers := map[string][]string{}
 	for _, note := range notes {
-		if len(asks) < maxAsked && !slices.Contains(asks, note.ask) {
-			asks = append(asks, note.ask)
+		ask := note.ask
+		if note.offer != "" {
+			ask = strings.Replace(ask, note.offer, gap, 1)
 		}
+		if offers[ask] == nil && len(asks) < maxAsked {
+			asks = append(asks, ask)
+		}
+		if !slices.Contains(offers[ask], note.offer) {
+			offers[ask] = append(offers[ask], note.offer)
+		}
+	}
+	for i, ask := range asks {
+		asks[i] = strings.Replace(ask, gap, join(offers[ask], "either"), 1)
 	}
 	return capital(phrase("question", "{text}", join(asks, "or")))
 }

@@ -103,9 +103,9 @@ func (r reader) disguises(entities bool) (edits []source.Edit) {
 
 // isDecrement recognises the one dash that a word processor makes of the two in `i--;`.
 func isDecrement(before, after string) bool {
-	after = strings.TrimLeft(after, " ")
 	previous, _ := utf8.DecodeLastRuneInString(before)
-	return after != "" && strings.Contains(";),]", after[:1]) && (previous == ']' || previous == '_' || previous < utf8.RuneSelf && (unicode.IsLetter(previous) || unicode.IsDigit(previous)))
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " "))
+	return (previous == ']' || previous == '_' || unicode.In(previous, unicode.Letter, unicode.Digit)) && strings.ContainsRune(";),]", next)
 }
 
 // closingQuote finds the end of a literal. A plain quote is closed by a look-alike only if the line has no

@@ -71,7 +71,7 @@ func isCode(text string) bool {
 		line = strings.TrimSpace(line)
 		code, _, _ := strings.Cut(line, "//")
 		code, _, _ = strings.Cut(code, "/*")
-		if code = strings.TrimSpace(code); line != "" && (code == "" || strings.Contains(";{}", code[len(code)-1:])) ||
+		if code = strings.TrimSpace(code); line != "" && (code == "" || strings.ContainsAny(code[len(code)-1:], ";{}")) ||
 			strings.HasPrefix(line, "#include") || strings.HasPrefix(line, "#define") {
 			return true
 		}
