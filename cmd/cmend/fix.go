@@ -2,18 +2,15 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/fatih/color"
-
 	"cmend/internal/course"
 	"cmend/internal/engine"
+	"cmend/internal/source"
 	"cmend/internal/textfile"
 )
 
@@ -23,10 +20,11 @@ const (
 )
 
 type fixCommand struct {
-	Files  []string `arg:"" optional:"" name:"file" help:"The C programs; - is standard input."`
+	Files  []string `arg:"" optional:"" name:"file" predictor:"c" help:"The C programs; - is standard input."`
 	Write  bool     `help:"Make the sure fixes in the files themselves."`
 	Unsure bool     `help:"With --write, make the unsure fixes too."`
-	JSON   bool     `name:"json" help:"Print each answer as one line of JSON."`
+	JSON   bool     `name:"json" help:"Print each answer as one line of JSON; short for --format json."`
+	Format string   `enum:"text,json,gcc,sarif" default:"text" help:"How to print: text, json, gcc (for an editor's list of problems) or sarif (for CI)."`
 	Batch  bool     `help:"Read JSON Lines of {\"id\", \"code\"} from standard input, and answer each."`
 
 	Flags engineFlags `embed:""`
@@ -35,7 +33,12 @@ type fixCommand struct {
 // Validate is called by kong.
 func (c *fixCommand) Validate() error {
 	stdin := slices.Index(c.Files, stdinPath)
+	forTools := c.Format == "gcc" || c.Format == "sarif"
 	switch {
+	case forTools && (c.JSON || c.Batch):
+		return fmt.Errorf("--json and --batch print JSON, not --format %s; choose one", c.Format)
+	case forTools && c.Write:
+		return fmt.Errorf("--format %s points into the file as it is, and --write changes it; choose one of the two", c.Format)
 	case c.Batch && len(c.Files) > 0:
 		return errors.New("--batch reads standard input and takes no files")
 	case c.Batch && c.Write:
@@ -61,8 +64,8 @@ func (c *fixCommand) Run(ctx context.Context) error {
 	if c.Batch {
 		return runBatch(ctx, tier, os.Stdin, os.Stdout)
 	}
-	worst := exitPasses
-	for i, path := range c.Files {
+	worst, out := exitPasses, newPrinter(either(c.JSON, "json", c.Format))
+	for _, path := range c.Files {
 		result, err := c.fixFile(ctx, tier, path)
 		if errors.Is(err, errNoCompiler) {
 			return err
@@ -70,10 +73,16 @@ func (c *fixCommand) Run(ctx context.Context) error {
 		if err != nil {
 			result = outcome{trouble: err}
 		}
-		if err := c.print(result, i > 0); err != nil {
+		if err := out.print(result); err != nil {
 			return err
 		}
+		if result.trouble != nil {
+			complain(result.trouble)
+		}
 		worst = max(worst, result.exitCode())
+	}
+	if err := out.finish(); err != nil {
+		return err
 	}
 	return worst
 }
@@ -88,6 +97,11 @@ type outcome struct {
 	passes        bool  // as the file stands now
 	trouble       error // why there is no answer, or why it was not written
 }
+
+func (o outcome) answered() bool { return o.answer.Status != "" }
+
+// withheld says that the course stops short of the fix.
+func (o outcome) withheld() bool { return o.answer.Help != "" && o.answer.Help != source.HelpFix }
 
 func (o outcome) exitCode() exitCode {
 	switch {
@@ -104,7 +118,7 @@ func (c *fixCommand) fixFile(ctx context.Context, tier *tier, path string) (outc
 	if err != nil {
 		return outcome{}, fmt.Errorf("%s: %w", name, err)
 	}
-	request, err := c.request(file.Text, filepath.Dir(path))
+	request, err := c.request(file, filepath.Dir(path))
 	if err != nil {
 		return outcome{}, err
 	}
@@ -114,9 +128,6 @@ func (c *fixCommand) fixFile(ctx context.Context, tier *tier, path string) (outc
 	answer, err := tier.Fix(ctx, request)
 	if err != nil {
 		return outcome{}, fmt.Errorf("%s: %w", name, err)
-	}
-	if file.UTF16 {
-		answer.Warnings = slices.Insert(answer.Warnings, 0, utf16Warning())
 	}
 	result := outcome{name: name, file: file, answer: answer, passes: answer.Status == engine.OK}
 	if c.Write {
@@ -136,24 +147,19 @@ func readProgram(path string) (name string, file textfile.File, err error) {
 	return path, file, err
 }
 
-func (c *fixCommand) request(code, folder string) (engine.Request, error) {
+func (c *fixCommand) request(file textfile.File, folder string) (engine.Request, error) {
 	dialect, err := c.Flags.dialect(folder)
 	if err == nil {
-		dialect, err = course.WithIncludes(dialect, code, folder, c.Flags.Include)
+		dialect, err = course.WithIncludes(dialect, file.Text, folder, c.Flags.Include)
 	}
-	return engine.Request{Code: code, Dialect: dialect}, err
-}
-
-func utf16Warning() engine.Finding {
-	top := engine.Place{Line: 1, Column: 1}
-	return engine.Finding{
-		Kind: "utf-16", Start: top, End: top, Edits: []engine.Edit{},
-		Message: "This file is saved as UTF-16, which gcc cannot read; save it as UTF-8 in your editor.",
-	}
+	return engine.Request{Code: file.Text, Dialect: dialect, UTF16: file.UTF16}, err
 }
 
 // write makes the chosen fixes in the file, and records them in result.
 func (c *fixCommand) write(ctx context.Context, checker engine.Engine, request engine.Request, result *outcome) (err error) {
+	if result.withheld() {
+		return fmt.Errorf("the course file sets help = %q, so --write makes no fixes", result.answer.Help)
+	}
 	var chosen []engine.Finding
 	for _, fix := range result.answer.Fixes {
 		if fix.Sure || c.Unsure {
@@ -177,35 +183,4 @@ func (c *fixCommand) write(ctx context.Context, checker engine.Engine, request e
 	}
 	result.made, result.passes = chosen, passes
 	return nil
-}
-
-func (c *fixCommand) print(result outcome, follows bool) (err error) {
-	answered := result.answer.Status != ""
-	switch {
-	case c.JSON && answered:
-		err = writeJSON(os.Stdout, result.answer)
-		if len(result.leftOut) > 0 {
-			fmt.Fprintf(os.Stderr, "cmend: %s: %s\n", visible(result.name), leftOutSentence(result.leftOut))
-		}
-	case c.JSON:
-		// A line all the same, so that the nth line answers the nth file.
-		err = writeJSON(os.Stdout, map[string]string{"error": result.trouble.Error()})
-	case answered:
-		text := report(result)
-		if follows {
-			text = "\n" + text
-		}
-		_, err = io.WriteString(color.Output, text)
-	}
-	if result.trouble != nil {
-		complain(result.trouble)
-	}
-	return err
-}
-
-// writeJSON writes value as one line.
-func writeJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -22,8 +22,8 @@ type engineFlags struct {
 	Quick   bool     `help:"Use only cmend's own checker: faster, but no real compiler confirms the answer."`
 	CC      string   `name:"cc" placeholder:"COMPILER" help:"Judge with this installed compiler, such as gcc, in place of the built-in clang."`
 	Model   string   `default:"edit" placeholder:"NAME" help:"What proposes the fixes: edit (the default), frequency, or the path of a .safetensors file."`
-	Config  string   `placeholder:"FILE" help:"The course file. By default, the nearest cmend.toml."`
-	Include []string `short:"I" sep:"none" placeholder:"DIR" help:"Look for headers in this folder too. May be repeated."`
+	Config  string   `placeholder:"FILE" predictor:"toml" help:"The course file. By default, the nearest cmend.toml."`
+	Include []string `short:"I" sep:"none" placeholder:"DIR" predictor:"folder" help:"Look for headers in this folder too. May be repeated."`
 }
 
 // Validate is called by kong.

@@ -9,6 +9,7 @@ import (
 	"reflect"
 
 	"github.com/alecthomas/kong"
+	kongcompletion "github.com/jotaen/kong-completion"
 )
 
 // version is set by the Makefile.
@@ -16,9 +17,11 @@ var version = "dev"
 
 // commandLine lists the commands. Each has a Run method that returns an error, and may take a context.Context.
 type commandLine struct {
-	Fix   fixCommand   `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
-	Serve serveCommand `cmd:"" help:"Serve the web page and the API."`
-	Train trainCommand `cmd:"" help:"Train an edit model on C programs."`
+	Fix        fixCommand                `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
+	Explain    explainCommand            `cmd:"" help:"Explain a kind of mistake, with an example."`
+	Serve      serveCommand              `cmd:"" help:"Serve the web page and the API."`
+	Train      trainCommand              `cmd:"" help:"Train an edit model on C programs."`
+	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion in bash, zsh or fish."`
 
 	Version kong.VersionFlag `help:"Print cmend's version."`
 }
@@ -54,6 +57,7 @@ func run(args []string) error {
 		kong.BindTo(context.Background(), (*context.Context)(nil)),
 		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)),
 	)
+	completeAndExit(parser)
 	command, err := parser.Parse(args)
 	if usage, ok := errors.AsType[*kong.ParseError](err); ok && usage.Context.Selected() != nil {
 		return fmt.Errorf("%w (see `cmend %s --help`)", err, usage.Context.Selected().Name)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"cmend/internal/engine"
@@ -29,7 +30,6 @@ func TestReport(t *testing.T) {
 		"     2 |   @\n" +
 		"\n" +
 		"a.c:3: warning: This assigns.\n" +
-		"  You could make this change; cmend leaves it to you:\n" +
 		"     3 | - n = 1\n" +
 		"       |     ^\n" +
 		"       | + n == 1\n" +
@@ -38,6 +38,34 @@ func TestReport(t *testing.T) {
 		"Even with these 2 fixes, a.c does not compile with clang. Check that the unsure fix is what you meant; " +
 		"then make the changes yourself, or run again with --write --unsure. Then look at line 2.\n"
 	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAnUnsureFixIsAQuestionWithItsChoices(t *testing.T) {
+	useColor(t, false)
+	code, edits := marked("int count«→, cnt»;\n«cnt→count»++;\n")
+	got := report(outcome{name: "a.c", file: textfile.File{Text: code}, answer: engine.Answer{Status: engine.Fixed, Checker: "gcc", Fixes: []engine.Finding{{
+		Kind: "undeclared", Start: edits[1].Start, End: edits[1].End, Message: "Unknown.", Why: "Because.", Question: "Which?",
+		Change: "Declare it.", Edits: edits[:1], Choices: []engine.Choice{{Change: "Rename it.", Edits: edits[1:]}},
+	}}}})
+	const want = `a.c:2: unsure fix: Unknown. [undeclared]
+     2 |   cnt++;
+       |   ^^^
+  Why: Because.
+  Which?
+  Likeliest: Declare it.
+     1 | - int count;
+       | + int count, cnt;
+       |            ^^^^^
+  Or: Rename it.
+     2 | - cnt++;
+       |   ^^^
+       | + count++;
+       |   ^^^^^
+
+With this fix`
+	if !strings.HasPrefix(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -36,6 +36,10 @@ func standing(result outcome) string {
 		return fmt.Sprintf("%s is unchanged, and %s.", name, fails)
 	case answer.Status == engine.OK:
 		return fmt.Sprintf("%s %s.", subject, passes)
+	case result.withheld():
+		return fmt.Sprintf("%s %s, and your course leaves the fixing to you.", subject, fails)
+	case answer.Status == engine.Stuck && len(answer.Alternatives) > 0:
+		return fmt.Sprintf("%s %s, and cmend found no fix that it believes in.", subject, fails)
 	case answer.Status == engine.Stuck:
 		return fmt.Sprintf("%s %s, and cmend found no fix.", subject, fails)
 	case answer.Status == engine.Partial:
@@ -69,7 +73,7 @@ func nextSteps(result outcome) []string {
 	case len(answer.Errors) > 0 && len(answer.Fixes) > 0:
 		steps = append(steps, fmt.Sprintf("Then look at line %d.", answer.Errors[0].Start.Line))
 	case len(answer.Errors) > 0:
-		steps = append(steps, fmt.Sprintf("Start at line %d, or just before it.", answer.Errors[0].Start.Line))
+		steps = append(steps, fmt.Sprintf("Start at line %d.", answer.Errors[0].Start.Line))
 	case result.passes && len(answer.Warnings) > 0:
 		steps = append(steps, fmt.Sprintf("Read the %s above before you run it.", choose(len(answer.Warnings), "warning", "warnings")))
 	case result.passes && answer.Checker == "quick":
@@ -107,8 +111,5 @@ func leftOutSentence(fixes []engine.Finding) string {
 }
 
 func choose(count int, one, several string) string {
-	if count == 1 {
-		return one
-	}
-	return several
+	return either(count == 1, one, several)
 }

@@ -30,8 +30,10 @@ func TestLastLine(t *testing.T) {
 			answer: answer(engine.Fixed, "quick", findings{sure, other}, nil)},
 		"Even with this fix, a.c does not compile with clang. Make the change yourself, or run again with --write. Then look at line 7.": {
 			answer: answer(engine.Partial, "clang", findings{sure}, findings{other})},
-		"a.c fails cmend's quick check, and cmend found no fix. Start at line 7, or just before it.": {
+		"a.c fails cmend's quick check, and cmend found no fix. Start at line 7.": {
 			answer: answer(engine.Stuck, "quick", nil, findings{other})},
+		"a.c does not compile with clang, and your course leaves the fixing to you. Start at line 7.": {
+			answer: engine.Answer{Status: engine.Stuck, Checker: "clang", Help: "hint", Errors: findings{other}}},
 		"Made 1 fix in a.c, and it now compiles with clang. Now test that it does what you meant.": {
 			answer: answer(engine.Fixed, "clang", findings{sure}, nil), made: findings{sure}, passes: true},
 		"Made 1 fix in a.c, but it still does not compile with clang. Left out the unsure fix on line 7; if it is what you meant, add --unsure.": {

@@ -90,10 +90,15 @@ func set(dialect *source.Dialect, key string, value any, folder string) (err err
 		if dialect.WarningsAsErrors, ok = value.(bool); !ok {
 			return fmt.Errorf("warnings_as_errors is %#v, and must be true or false, without quotes", value)
 		}
+	case "help":
+		step, _ := value.(string)
+		if dialect.Help = source.Help(step); !slices.Contains(source.HelpSteps, dialect.Help) {
+			return fmt.Errorf("help is %#v, and must be one of %q", value, source.HelpSteps)
+		}
 	case "headers":
 		dialect.Headers, err = listedHeaders(value, folder)
 	default:
-		return fmt.Errorf("there is no setting called %q; the settings are standard, warnings_as_errors and headers", key)
+		return fmt.Errorf("there is no setting called %q; the settings are standard, warnings_as_errors, headers and help", key)
 	}
 	return err
 }
