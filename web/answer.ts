@@ -17,7 +17,18 @@ export interface Finding {
   start: Place;
   end: Place;
   message: string;
+  hint: string;
+  why: string;
+  change: string;
   sure: boolean;
+  edits: Edit[];
+  question: string;
+  choices: Choice[];
+}
+
+export interface Choice {
+  kind: string;
+  change: string;
   edits: Edit[];
 }
 
@@ -27,6 +38,7 @@ export interface Answer {
   sure: boolean;
   alternatives: string[];
   checker: string;
+  help: "line" | "hint" | "explanation" | "fix";
   fixes: Finding[];
   errors: Finding[];
   warnings: Finding[];

@@ -1,8 +1,8 @@
 // One card for each fix, error, warning and alternative of an answer.
 import type { ChangeSet, Text } from "@codemirror/state";
-import type { Answer, Finding, Place } from "./answer";
+import type { Answer, Choice, Finding, Place } from "./answer";
 import { hunksOf, renderDiff } from "./diff";
-import { button, h, sentence } from "./dom";
+import { button, type Child, h, sentence } from "./dom";
 import { changesOf, changesTo } from "./places";
 
 /** Of each kind. More would stall the tab, and nobody reads them. */
@@ -19,7 +19,8 @@ type Kind = "fix" | "error" | "warning";
 export function renderCards(answer: Answer, text: Text, actions: Actions): HTMLElement[] {
   const section = (title: string, kind: Kind, findings: Finding[]) => {
     if (findings.length === 0) return [];
-    const cards = findings.slice(0, MAX_CARDS).map((finding, i) => card(kind, i, finding, text, actions));
+    const byLine = [...findings].sort((a, b) => a.start.line - b.start.line);
+    const cards = byLine.slice(0, MAX_CARDS).map((finding, i) => card(kind, i, finding, text, actions));
     const more = findings.length - cards.length;
     return h(
       "section",
@@ -37,23 +38,44 @@ export function renderCards(answer: Answer, text: Text, actions: Actions): HTMLE
   ].flat();
 }
 
+/** The engine has left out whatever is beyond the course's step of help, so a card shows all that it gets. */
 function card(kind: Kind, index: number, finding: Finding, text: Text, actions: Actions): HTMLElement {
   const key = `${kind}-${index}`;
-  const line = `Line ${finding.start.line}`;
-  const changes = changesOf(text, [finding]);
+  const { line } = finding.start;
   const confidence = finding.sure ? "sure" : "unsure";
-  const apply = { class: "apply", "data-key": key, "aria-label": `Apply the fix on line ${finding.start.line}` };
+  const offer = (choice: Choice, n: number) => {
+    const name = n === 0 ? `Apply the fix on line ${line}` : `Apply choice ${n + 1} for line ${line}`;
+    return change(choice, { "data-key": n === 0 ? key : `${key}-${n}`, "aria-label": name }, text, actions);
+  };
   return h(
     "li",
     { class: `card ${kind}` },
     h(
       "div",
       { class: "head" },
-      button({ class: "place", "data-key": `${key}-place` }, () => actions.reveal(finding.start), line),
+      button({ class: "place", "data-key": `${key}-place` }, () => actions.reveal(finding.start), `Line ${line}`),
       kind === "fix" && h("span", { class: `badge ${confidence}` }, finding.sure ? "Sure" : "Unsure"),
-      !changes.empty && button(apply, () => actions.apply(changes), "Apply"),
     ),
     h("p", {}, sentence(finding.message)),
+    finding.why !== "" && h("p", { class: "why" }, sentence(finding.why)),
+    finding.question !== "" && h("p", { class: "question" }, sentence(finding.question)),
+    ...[finding, ...finding.choices].map(offer),
+  );
+}
+
+/** One way to mend a mistake: in words and, if it has edits, as a diff with a button. */
+function change(choice: Choice, attributes: Record<string, string>, text: Text, actions: Actions): Child {
+  const changes = changesOf(text, [choice]);
+  if (choice.change === "") return false;
+  return h(
+    "div",
+    { class: "change" },
+    h(
+      "div",
+      { class: "head" },
+      sentence(choice.change),
+      !changes.empty && button({ class: "apply", ...attributes }, () => actions.apply(changes), "Apply"),
+    ),
     !changes.empty && renderDiff(text, hunksOf(text, changes)),
   );
 }
@@ -82,7 +104,8 @@ function alternatives(answer: Answer, text: Text, actions: Actions): HTMLElement
   });
   return h(
     "details",
-    answer.sure ? {} : { open: "" },
+    // A card with choices has shown the likely ones already.
+    answer.sure || answer.fixes.some((fix) => fix.choices.length > 0) ? {} : { open: "" },
     h("summary", { "data-key": "alternatives" }, `Other ways to fix it (${cards.length})`),
     h("ul", {}, ...cards),
   );

@@ -1,7 +1,7 @@
 // From the engine's places to CodeMirror's. Bytes are of no use here: the editor counts UTF-16 units,
 // and one for every line break, even CRLF. Lines and columns mean the same to both.
 import { ChangeSet, Text } from "@codemirror/state";
-import type { Finding, Place } from "./answer";
+import type { Edit, Place } from "./answer";
 
 export const LINE_BREAK = /\r\n?|\n/;
 
@@ -15,7 +15,7 @@ export function offsetOf(text: Text, place: Place): number {
 }
 
 /** The edits of the findings, ordered as source.Apply orders them. */
-export function changesOf(text: Text, findings: Finding[]): ChangeSet {
+export function changesOf(text: Text, findings: { edits: Edit[] }[]): ChangeSet {
   const changes = findings
     .flatMap((finding) => finding.edits)
     .sort((a, b) => a.start.byte - b.start.byte || a.end.byte - b.end.byte)

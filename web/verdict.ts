@@ -21,6 +21,8 @@ export const OUTDATED: Verdict = {
   detail: "Press Find mistakes to check it again.",
 };
 
+const SHOWN = { line: "the line", hint: "a hint", explanation: "what is wrong" };
+
 export function verdictOf({ answer, waitingFor, problem }: Check): Verdict {
   if (!answer) {
     return waitingFor
@@ -33,7 +35,7 @@ export function verdictOf({ answer, waitingFor, problem }: Check): Verdict {
   return { ...verdict, detail: `${verdict.detail} ${rest.trim()}` };
 }
 
-function describe({ status, checker, fixes, errors, warnings }: Answer): Verdict {
+function describe({ status, checker, help, fixes, errors, warnings, alternatives }: Answer): Verdict {
   const quick = checker === "quick";
   const judge = quick ? "cmend's quick checker" : checker;
   const warned = warnings.length > 0 ? `, with ${count(warnings.length, "warning")}` : "";
@@ -59,9 +61,16 @@ function describe({ status, checker, fixes, errors, warnings }: Answer): Verdict
         detail: `Checked by ${judge}, which still rejects the program.`,
       };
     case "stuck":
+      if (help !== "fix") {
+        return {
+          tone: "found",
+          title: `${count(errors.length, "mistake")} found`,
+          detail: `Your course shows ${SHOWN[help]}, and leaves the fix to you. Checked by ${judge}.`,
+        };
+      }
       return {
         tone: "bad",
-        title: `${count(errors.length, "error")} that cmend cannot fix`,
+        title: `${count(errors.length, "error")} ${alternatives.length > 0 ? "with no likely fix" : "that cmend cannot fix"}`,
         detail: `Checked by ${judge}.`,
       };
   }

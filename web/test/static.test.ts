@@ -73,6 +73,23 @@ describe("on a static host", () => {
     assert.equal(await tab.page.locator("h2:focus").count(), 1);
   });
 
+  test("a card says why, and what the change is", async () => {
+    await tab.fix(BROKEN);
+    await tab.sees("each statement and each declaration needs a ; to end it");
+    await tab.sees('Add ; after printf("hello\\n").');
+  });
+
+  test("a course's step of help holds in the browser too", async () => {
+    const json = { version: 1, dialect: { help: "hint" } };
+    await tab.page.route("**/settings.json", (route) => route.fulfill({ json }));
+    await tab.page.reload();
+    const answer = await tab.fix(BROKEN);
+    assert.deepEqual([answer.code, answer.fixes, answer.alternatives], [BROKEN, [], []]);
+    await tab.sees("Your course shows a hint");
+    await tab.sees("How does C know where this statement ends?");
+    assert.equal(await tab.page.locator(".apply, .diff, .why").count(), 0);
+  });
+
   test("cards for text that has changed cannot be applied", async () => {
     await tab.fix(BROKEN);
     await tab.page.getByRole("textbox").press("x");

@@ -13,6 +13,7 @@ const COMPILES: Answer = {
   sure: true,
   alternatives: [],
   checker: "gcc",
+  help: "fix",
   fixes: [],
   errors: [],
   warnings: [],
@@ -21,7 +22,8 @@ const COMPILES: Answer = {
 /** A finding at the very start of the code, which inserts text there if it is given. */
 function finding(message: string, text?: string): Finding {
   const start = { line: 1, column: 1, byte: 0 };
-  return { kind: "test", start, end: start, message, sure: false, edits: text ? [{ start, end: start, text }] : [] };
+  const words = { message, hint: "", why: "", change: text ? "Add it." : "", question: "", choices: [] };
+  return { kind: "test", start, end: start, ...words, sure: false, edits: text ? [{ start, end: start, text }] : [] };
 }
 
 describe("with a scripted server", () => {
@@ -69,6 +71,20 @@ describe("with a scripted server", () => {
     assert.match(await tab.verdict(), /1 mistake found.*was lost.*No compiler has confirmed/s);
     await tab.sees("This code was sent to the server");
     assert.equal((await (await ask(CORRECT)).answer({})).checker, "gcc");
+  });
+
+  test("an unsure fix is a question, and each of its choices can be applied", async () => {
+    const { edits } = finding("", "/* other */");
+    const unsure = {
+      ...finding("Something is wrong.", "/* likeliest */"),
+      question: "This, or that?",
+      choices: [{ kind: "test", change: "Do that.", edits }],
+    };
+    await (await ask(CORRECT)).answer({ status: "fixed", fixes: [unsure] });
+    await tab.sees("This, or that?");
+    await tab.sees("Do that.");
+    await tab.press("Apply choice 2 for line 1");
+    assert.equal(await tab.code(), `/* other */${CORRECT}`);
   });
 
   test("the server's reason for refusing is shown", async () => {
