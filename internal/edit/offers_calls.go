@@ -25,10 +25,10 @@ func offerConversion(w warned) (Action, []source.Edit) {
 		return "", nil
 	}
 	typ, letter := w.Facts[last].Operand, w.Name[len(w.Name)-1]
-	if typ == nil || !(typ.IsInteger() && strings.IndexByte("diuc", letter) >= 0 || typ.IsFloating() && letter == 'f') {
-		return "", nil
+	if typ != nil && (typ.IsInteger() && strings.IndexByte("diuc", letter) >= 0 || typ.IsFloating() && letter == 'f') {
+		return Delete, edits(w.remove(w.i, w.i))
 	}
-	return Delete, edits(w.remove(w.i, w.i))
+	return "", nil
 }
 
 // offerFgets reads into an array with fgets, and drops the line break that gets would not have kept.

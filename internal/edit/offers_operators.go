@@ -58,7 +58,8 @@ func offerStrcmp(w warned) (Action, []source.Edit) {
 // asCharacter gives single quotes to a string of one character.
 func (s site) asCharacter(i int) []source.Edit {
 	text := s.Word(i)
-	if s.Kind(i) != syntax.String || !(len(text) == 3 && text[1] != '\'' || len(text) == 4 && text[1] == '\\') {
+	single := len(text) == 3 && text[1] != '\'' || len(text) == 4 && text[1] == '\\'
+	if s.Kind(i) != syntax.String || !single {
 		return nil
 	}
 	return edits(s.replace(i, i, "'"+text[1:len(text)-1]+"'"))

@@ -51,6 +51,9 @@ func offerBraces(w warned) (Action, []source.Edit) {
 			return "", nil
 		}
 	}
+	if body, _ := w.BodyAround(w.i); end == body.Close && w.endsInReturn(end-1) { // the function's last return is surely its own
+		return "", nil
+	}
 	if w.InDirective(end-1) || w.Kind(end-1) != syntax.Semicolon && w.Kind(end-1) != syntax.RBrace {
 		return "", nil
 	}

@@ -10,17 +10,28 @@ import (
 type Lines struct {
 	text   string
 	starts []int
+	// marks are spread through the text, so that finding a column on a very long line reads little of it.
+	marks []mark
 }
+
+// mark is the offset of a character, and the number of UTF-16 units before it on its line.
+type mark struct{ offset, units int }
+
+// markEvery is the most bytes of a line that Position reads, give or take a character.
+const markEvery = 256
 
 // NewLines indexes text. A line ends with LF, CRLF or a lone CR, as it does for a C compiler.
 func NewLines(text string) Lines {
-	starts := []int{0}
-	for i := range len(text) {
-		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
-			starts = append(starts, i+1)
+	l, last, units := Lines{text: text, starts: []int{0}}, 0, 0
+	for i, r := range text {
+		if i-last >= markEvery {
+			l.marks, last = append(l.marks, mark{i, units}), i
+		}
+		if units += utf16.RuneLen(r); r == '\n' || r == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			l.starts, last, units = append(l.starts, i+1), i+1, 0
 		}
 	}
-	return Lines{text, starts}
+	return l
 }
 
 // LineOf returns the line of a byte offset, from 1.
@@ -30,8 +41,13 @@ func (l Lines) LineOf(offset int) int {
 
 // Position returns the line of a byte offset and its column in UTF-16 units, both from 1.
 func (l Lines) Position(offset int) (line, column int) {
-	line, column = l.LineOf(offset), 1
-	for _, r := range l.text[l.starts[line-1]:offset] {
+	line = l.LineOf(offset)
+	from := mark{offset: l.starts[line-1]}
+	if i := sort.Search(len(l.marks), func(i int) bool { return l.marks[i].offset > offset }); i > 0 && l.marks[i-1].offset > from.offset {
+		from = l.marks[i-1]
+	}
+	column = from.units + 1
+	for _, r := range l.text[from.offset:offset] {
 		column += utf16.RuneLen(r)
 	}
 	return line, column

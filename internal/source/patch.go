@@ -26,14 +26,16 @@ func (p Patch) Then(text string, edits []Edit, round int) Patch {
 			span.Start = min(span.Start, p[0].Start+shift)
 		}
 		start := span.Start - shift
+	gather:
 		for {
-			if len(p) > 0 && p[0].Start+shift < span.End {
+			switch {
+			case len(p) > 0 && p[0].Start+shift < span.End:
 				span.End, rounds = max(span.End, p[0].end(shift)), append(rounds, p[0].Rounds...)
 				shift, p = shift+p[0].growth(), p[1:]
-			} else if taken < len(edits) && edits[taken].Start < span.End {
+			case taken < len(edits) && edits[taken].Start < span.End:
 				span.End, taken = max(span.End, edits[taken].End), taken+1
-			} else {
-				break
+			default:
+				break gather
 			}
 		}
 		inside := slices.Clone(edits[:taken])

@@ -3,6 +3,7 @@ package syntax
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"cmend/internal/syntax/library"
 )
@@ -47,9 +48,9 @@ func (p *parser) librarySymbol(name string) *Symbol {
 		symbol.Class, symbol.Type = Enumerator, basic(Int)
 		symbol.value = p.library.parser(entry.Text).expression().value
 	case library.Typedef:
-		symbol.Class, symbol.Type = TypeName, p.library.parser(entry.Text).typeName()
+		symbol.Class, symbol.Type = TypeName, p.library.typeOf(entry.Text)
 	default:
-		symbol.Type, symbol.linked = p.library.parser(entry.Text).typeName(), true
+		symbol.Type, symbol.linked = p.library.typeOf(entry.Text), true
 		if symbol.Type.Kind == Function {
 			symbol.Class = FunctionName
 		}
@@ -68,6 +69,21 @@ func (l libraryTypes) parser(text string) *parser {
 	p := fragmentParser(tokens[:len(tokens)-1])
 	p.library, p.inLibrary = l, true
 	return p
+}
+
+// sharedTypes holds the library's types by their text, for all programs. Those with a struct in them are not here,
+// since each program counts the uses of its members.
+var sharedTypes sync.Map
+
+func (l libraryTypes) typeOf(text string) *Type {
+	if typ, ok := sharedTypes.Load(text); ok {
+		return typ.(*Type)
+	}
+	typ := l.parser(text).typeName()
+	if !strings.Contains(text, "struct") && !strings.Contains(text, "union") {
+		sharedTypes.Store(text, typ)
+	}
+	return typ
 }
 
 // libraryTag returns the library's struct or union of that tag, if it is visible, or nil.
@@ -102,7 +118,7 @@ func (p *parser) implicitType(name string) *Type {
 	for _, entry := range library.Lookup(name) {
 		standard := entry.Kind == library.Function && entry.Headers != library.HeaderSet{}
 		if standard && (library.Home(name) == "math.h" || slices.Contains(gccBuiltins, name)) {
-			return p.library.parser(entry.Text).typeName()
+			return p.library.typeOf(entry.Text)
 		}
 	}
 	return derived(Function, basic(Int))

@@ -8,6 +8,7 @@ package syntax
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"cmend/internal/source"
 )
@@ -99,16 +100,28 @@ type Body struct {
 	First, Open, Close int
 }
 
+// spareTokens has room for preprocessed tokens, which nothing reads once Check returns.
+var spareTokens = sync.Pool{New: func() any { return new([]Token) }}
+
+const mostSpareTokens = 1 << 14
+
 // Check reads any text as a C program.
 func Check(text string, dialect source.Dialect) *Program {
 	program := &Program{Text: text, Dialect: dialect, Tokens: lex(text, lexisOf(dialect))}
 	program.Facts = make([]Fact, len(program.Tokens))
-	p := newParser(program, preprocess(program))
-	p.translationUnit()
+	room := spareTokens.Get().(*[]Token)
+	p := newParser(program, preprocess(program, *room))
+	if !program.PastLimit() {
+		p.translationUnit()
+	}
 	slices.SortStableFunc(program.Errors, func(a, b Problem) int { return a.Token - b.Token })
 	program.sortWarnings()
 	if len(program.Errors) == 0 {
 		p.link()
+	}
+	if cap(p.tokens) <= mostSpareTokens {
+		*room = p.tokens
+		spareTokens.Put(room)
 	}
 	return program
 }

@@ -81,6 +81,9 @@ func (p *parser) derivations(d *declarator, naming naming) []derivation {
 	defer p.leave()
 	var pointers, steps []derivation
 	for p.kind() == Star {
+		if len(pointers) > MaxNesting {
+			p.giveUp()
+		}
 		at := p.next()
 		pointers = append(pointers, derivation{&Type{Kind: Pointer, Const: p.qualifiers()}, at})
 	}

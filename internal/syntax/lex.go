@@ -13,7 +13,30 @@ const byteOrderMark = "\ufeff"
 var (
 	spellings = strings.Fields(spelled)
 	kinds     = kindsBySpelling()
+	// These two spare most tokens a look in kinds. shapes has a bit for the length of each spelling with that first byte.
+	shapes, oneByteKinds = indexKinds()
 )
+
+func indexKinds() (shapes [256]uint16, oneByte [256]Kind) {
+	for text, kind := range kinds {
+		if shapes[text[0]] |= 1 << len(text); len(text) == 1 {
+			oneByte[text[0]] = kind
+		}
+	}
+	return shapes, oneByte
+}
+
+// spelledKind is the kind of a keyword of C99 or of a punctuator.
+func spelledKind(text string) (Kind, bool) {
+	switch {
+	case shapes[text[0]]>>len(text)&1 == 0:
+		return EOF, false
+	case len(text) == 1:
+		return oneByteKinds[text[0]], true
+	}
+	kind, ok := kinds[text]
+	return kind, ok
+}
 
 func kindsBySpelling() map[string]Kind {
 	table := map[string]Kind{
@@ -33,7 +56,7 @@ func Lex(text string) []Token { return lex(text, lexis{}) }
 
 func lex(text string, rules lexis) []Token {
 	logical, offsets := splice(text, !rules.gnu)
-	l := lexer{lexis: rules, text: logical, tokens: make([]Token, 0, min(len(text)/2+2, 1<<12))}
+	l := lexer{lexis: rules, text: logical, tokens: make([]Token, 0, likelyTokens(text))}
 	l.run()
 	if offsets != nil {
 		for i := range l.tokens {
@@ -41,6 +64,11 @@ func lex(text string, rules lexis) []Token {
 		}
 	}
 	return l.tokens
+}
+
+// likelyTokens guesses a little over the number of tokens in a text. Clearing unused room is a good part of what Lex costs.
+func likelyTokens(text string) int {
+	return (len(text)-strings.Count(text, " "))*5/8 + 4
 }
 
 type lexer struct {
@@ -111,9 +139,11 @@ func (l *lexer) scan(at int) (Kind, int) {
 	case isDigit(rest[0]) || rest[0] == '.' && len(rest) > 1 && isDigit(rest[1]):
 		length := numberLength(rest)
 		return numberKind(rest[:length]), at + length
+	case LParen <= oneByteKinds[rest[0]] && oneByteKinds[rest[0]] <= Comma: // nothing longer starts with these
+		return oneByteKinds[rest[0]], at + 1
 	case rest[0] == '"' || rest[0] == '\'':
 		return l.quoted(at)
-	case nameCharacter(rest) > 0:
+	case isPlainNameByte(rest[0]) || nameCharacter(rest) > 0:
 		return l.word(at)
 	case strings.HasPrefix(rest, "/*"):
 		return OpenComment, len(l.text)
@@ -130,6 +160,9 @@ func (l *lexer) scan(at int) (Kind, int) {
 
 func (l *lexer) word(start int) (Kind, int) {
 	end := start
+	for end < len(l.text) && isPlainNameByte(l.text[end]) {
+		end++
+	}
 	for step := 1; step > 0; end += step {
 		step = nameCharacter(l.text[end:])
 	}
@@ -139,17 +172,11 @@ func (l *lexer) word(start int) (Kind, int) {
 			return kind, literalEnd
 		}
 	}
-	return l.wordKind(word, keywordKind(word)), end
-}
-
-// keywordKind is the kind of a word in C99.
-func keywordKind(word string) Kind {
-	if len(word) > 1 {
-		if kind, ok := kinds[word]; ok {
-			return kind
-		}
+	kind, ok := spelledKind(word)
+	if !ok {
+		kind = Name
 	}
-	return Name
+	return l.wordKind(word, kind), end
 }
 
 func (l *lexer) quoted(start int) (Kind, int) {
@@ -179,20 +206,25 @@ func (l *lexer) afterInclude() bool {
 }
 
 func punctuator(text string) (Kind, int) {
-	if i := strings.IndexByte("()[]{};,", text[0]); i >= 0 {
-		return LParen + Kind(i), 1
-	}
 	length := 1
-	for length < min(4, len(text)) && strings.IndexByte("=<>+-&|.#%:", text[length]) >= 0 {
+	for length < min(4, len(text)) && continuesPunctuator(text[length]) {
 		length++
 	}
 	for ; length > 0; length-- {
-		if kind, ok := kinds[text[:length]]; ok {
+		if kind, ok := spelledKind(text[:length]); ok {
 			return kind, length
 		}
 	}
 	_, length = utf8.DecodeRuneInString(text)
 	return Stray, length
+}
+
+func continuesPunctuator(c byte) bool {
+	switch c {
+	case '=', '<', '>', '+', '-', '&', '|', '.', '#', '%', ':':
+		return true
+	}
+	return false
 }
 
 // nameCharacter is the length of the letter, digit or universal character name that starts text, or 0.
@@ -201,7 +233,7 @@ func nameCharacter(text string) int {
 		return 0
 	}
 	switch c := text[0]; {
-	case 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$':
+	case isPlainNameByte(c):
 		return 1
 	case c == '\\':
 		return universalNameLength(text)
@@ -212,6 +244,10 @@ func nameCharacter(text string) int {
 		}
 	}
 	return 0
+}
+
+func isPlainNameByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$'
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -61,6 +61,9 @@ func splitNumber(text string) (kind Kind, number, suffix string) {
 }
 
 func numberKind(text string) Kind {
+	if len(text) == 1 {
+		return Integer
+	}
 	kind, _, suffix := splitNumber(text)
 	if suffix == "" {
 		return kind

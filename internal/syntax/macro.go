@@ -140,7 +140,16 @@ func (in *input) take() (token Token) {
 // expand appends tokens to out with their macros replaced.
 func (pp *preprocessor) expand(out, tokens []Token) []Token {
 	in := input{rest: tokens}
-	for pp.peek(&in) != nil {
+	for pp.peek(&in) != nil && pp.budget >= 0 {
+		if len(in.stack) == 0 { // copy in one go what has no macro in it
+			plain := 0
+			for plain < len(in.rest) && (!in.rest[plain].Kind.IsWord() || pp.macro(in.rest[plain].Text) == nil) {
+				plain++
+			}
+			if out, in.rest = append(out, in.rest[:plain]...), in.rest[plain:]; len(in.rest) == 0 {
+				break
+			}
+		}
 		token := in.take()
 		var m *macro
 		if token.Kind.IsWord() && !token.frozen {
@@ -186,26 +195,42 @@ func (pp *preprocessor) replace(in *input, m *macro, name Token) bool {
 // arguments reads `( argument , ... )`.
 func (pp *preprocessor) arguments(in *input, m *macro) (arguments [][]Token, ok bool) {
 	in.take()
-	arguments = [][]Token{nil}
-	for depth := 0; pp.peek(in) != nil; {
-		token, n := in.take(), len(arguments)
-		switch {
-		case token.Kind == RParen && depth == 0:
-			if m.variadic && n == len(m.parameters)-1 {
-				return append(arguments, nil), true
-			}
-			return arguments, n == len(m.parameters) || len(m.parameters) == 0 && n == 1 && arguments[0] == nil
-		case token.Kind == Comma && depth == 0 && (!m.variadic || n < len(m.parameters)):
-			arguments = append(arguments, nil)
-			continue
-		case token.Kind == LParen:
-			depth++
-		case token.Kind == RParen:
-			depth--
+	for {
+		takesCommas := m.variadic && len(arguments)+1 >= len(m.parameters)
+		arguments = append(arguments, pp.argument(in, takesCommas))
+		if pp.peek(in) == nil {
+			return nil, false
 		}
-		arguments[n-1] = append(arguments[n-1], token)
+		if in.take().Kind == RParen {
+			break
+		}
 	}
-	return nil, false
+	n := len(arguments)
+	if m.variadic && n == len(m.parameters)-1 {
+		return append(arguments, nil), true
+	}
+	return arguments, n == len(m.parameters) || len(m.parameters) == 0 && n == 1 && len(arguments[0]) == 0
+}
+
+// argument reads up to the comma or the ) that ends one. It copies tokens only if some came out of a macro.
+func (pp *preprocessor) argument(in *input, takesCommas bool) []Token {
+	var stacked []Token
+	rest := in.rest
+	for depth := 0; ; {
+		token := pp.peek(in)
+		if token == nil || depth == 0 && (token.Kind == RParen || token.Kind == Comma && !takesCommas) {
+			break
+		}
+		depth += int(truth(token.Kind == LParen) - truth(token.Kind == RParen))
+		if len(in.stack) > 0 {
+			stacked = append(stacked, *token)
+		}
+		in.take()
+	}
+	if rest = rest[:len(rest)-len(in.rest)]; stacked == nil {
+		return rest
+	}
+	return append(stacked, rest...)
 }
 
 // substitute returns the macro's body with its arguments in place, and # and ## applied.

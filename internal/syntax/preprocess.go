@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cmend/internal/source"
@@ -35,10 +36,11 @@ type preprocessor struct {
 	lines   *source.Lines // made for the first __LINE__
 }
 
-func preprocess(program *Program) unit {
+// preprocess writes the unit's tokens over those in room.
+func preprocess(program *Program, room []Token) unit {
 	pp := preprocessor{program: program, macros: map[string]*macro{}, once: map[string]bool{}, budget: MaxExpansion}
 	pp.lexis, pp.extended = lexisOf(program.Dialect), program.Dialect.GNU()
-	pp.tokens = make([]Token, 0, len(program.Tokens)+16)
+	pp.tokens = slices.Grow(room[:0], len(program.Tokens)+16)
 	last := len(program.Tokens) - 1
 	pp.file(program.Tokens[:last], "")
 	pp.checkComments(program.Tokens[last:])

@@ -32,10 +32,10 @@ type Symbol struct {
 
 	value    int64   // of an enumerator; for a member, its offset in bytes
 	hides    *Symbol // the same name in an outer scope
-	firstUse *Token
-	static   bool // it lives as long as the program
-	linked   bool // it can be declared again, and is one thing throughout the program
-	internal bool // it was declared static
+	firstUse *Token  // in parser.tokens, so good only until Check returns
+	static   bool    // it lives as long as the program
+	linked   bool    // it can be declared again, and is one thing throughout the program
+	internal bool    // it was declared static
 	defined  bool
 	implicit bool // it was declared by being used
 	register bool
