@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"cmend/internal/course"
@@ -56,6 +57,10 @@ func (c *fixCommand) Validate() error {
 }
 
 func (c *fixCommand) Run(ctx context.Context) error {
+	if c.Flags.Quick { // its heap is a few megabytes, and most runs can end before the first collection
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(1 << 30)
+	}
 	tier, err := newTier(c.Flags)
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ type trainCommand struct {
 	Dev    []string `placeholder:"PATH" sep:"none" help:"Programs to score the model on as it learns. By default, one in twenty is held back. May be repeated."`
 	Out    string   `default:"cmend-model" placeholder:"DIR" help:"Where the model, its checkpoint and its curves go; cmend-model by default."`
 	Resume bool     `help:"Go on from the checkpoint in that folder."`
-	Steps  int      `default:"9000" help:"How many batches of 64 examples to learn from."`
+	Steps  int      `default:"10000" help:"How many batches of 64 examples to learn from."`
 	Width  int      `default:"64" help:"The network's width, a multiple of 16."`
 	Layers int      `default:"3" help:"The network's depth."`
 	Seed   uint64   `default:"1" help:"The same seed and data give the same model."`

@@ -20,9 +20,9 @@ type site struct {
 
 // stricter lists the warnings of clang's that are errors to gcc.
 var stricter = []struct {
-	group   string // as in -Wgroup
-	pattern *regexp.Regexp
-	when    func(site) bool // nil is always
+	group string // as in -Wgroup
+	says  func(text string) bool
+	when  func(site) bool // nil is always
 }{
 	{"gnu-folding-constant", re(`folding it to a constant|folded to constant`), gccWouldNotFold},
 	{"implicit-int", re(`^type specifier missing`), precedes(`\(([^(){};]*,)?[\s*]*$`)},
@@ -38,9 +38,9 @@ var stricter = []struct {
 
 // laxer lists the errors of clang's in code that gcc accepts.
 var laxer = []struct {
-	pattern *regexp.Regexp
-	when    func(site) bool // nil is always
-	what    string
+	says func(text string) bool
+	when func(site) bool // nil is always
+	what string
 }{
 	// A main inside another function is no extension, but a brace in the wrong place.
 	{re(`^function definition is not allowed here`), not(precedes(`\bmain\s*\([^()]*\)\s*$`)),
@@ -89,14 +89,14 @@ func asGCC(found []messages.Message, program string) []source.Diagnostic {
 func (s site) judge(d source.Diagnostic) (_ source.Diagnostic, isError bool) {
 	if s.Warning {
 		for _, difference := range stricter {
-			if difference.pattern.MatchString(s.Text) && (difference.when == nil || difference.when(s)) {
+			if difference.says(s.Text) && (difference.when == nil || difference.when(s)) {
 				return d, true
 			}
 		}
 		return d, false
 	}
 	for _, difference := range laxer {
-		if difference.pattern.MatchString(s.Text) && (difference.when == nil || difference.when(s)) {
+		if difference.says(s.Text) && (difference.when == nil || difference.when(s)) {
 			d.Kind, d.Detail = source.ClangOnly, difference.what
 			break
 		}
@@ -104,16 +104,20 @@ func (s site) judge(d source.Diagnostic) (_ source.Diagnostic, isError bool) {
 	return d, true
 }
 
-var re = regexp.MustCompile
+// re compiles a pattern on its first use, as `cmend fix --quick` should not wait for it.
+func re(pattern string) func(text string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(text string) bool { return compiled().MatchString(text) }
+}
 
 func precedes(pattern string) func(site) bool {
-	compiled := re(pattern)
-	return func(s site) bool { return compiled.MatchString(s.before) }
+	matches := re(pattern)
+	return func(s site) bool { return matches(s.before) }
 }
 
 func follows(pattern string) func(site) bool {
-	compiled := re(pattern)
-	return func(s site) bool { return compiled.MatchString(s.after) }
+	matches := re(pattern)
+	return func(s site) bool { return matches(s.after) }
 }
 
 func not(test func(site) bool) func(site) bool {

@@ -89,7 +89,9 @@ func fixInclude(s site) []source.Edit {
 	if strings.HasPrefix(keyword, "include") {
 		keyword = "include"
 	}
-	if !Alike(keyword, "include", 2) {
+	if s.Kind(word) == syntax.Less && s.Kind(last) == syntax.Greater { // the word was left out
+		keyword = ""
+	} else if !Alike(keyword, "include", 2) {
 		return nil
 	}
 	quoted := strings.Contains(written, `"`)

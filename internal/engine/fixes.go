@@ -20,6 +20,13 @@ func (s step) mistake() explain.Mistake {
 	return explain.Mistake{Stage: s.stage, Problem: s.Problem, Action: s.Action, Edits: s.Edits}
 }
 
+// repeats says whether s mends the same mistake as an earlier step, in the same way. What is merely missing or
+// too much, such as a semicolon, is a slip of its own each time.
+func (s step) repeats(earlier step) bool {
+	return s.Repeats && s.Action != edit.Insert && s.Action != edit.Delete && s.Action == earlier.Action && s.Action != edit.Declare &&
+		s.Problem.Kind == earlier.Problem.Kind && s.Problem.Name == earlier.Problem.Name && s.Edits[0].Text == earlier.Edits[0].Text
+}
+
 // fix is the steps that the student reads as one, and their sum as edits of the request's code.
 type fix struct {
 	steps []step
@@ -94,6 +101,11 @@ func (r *report) groups(steps []step, patch source.Patch) []int {
 			if group[i] == drop {
 				group[i] = keep
 			}
+		}
+	}
+	for i, s := range steps {
+		if first := slices.IndexFunc(steps, s.repeats); first >= 0 && first < i {
+			unite(first, i)
 		}
 	}
 	for _, part := range patch { // steps that wrote over one another

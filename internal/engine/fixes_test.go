@@ -95,3 +95,11 @@ func TestDeclarationsThatShareALineAreOneFix(t *testing.T) {
 		t.Errorf("got %+v", fixes)
 	}
 }
+
+func TestOneMistakeMadeManyTimesIsOneFix(t *testing.T) {
+	code := "int main(void) {\n    int n = 5;\n    if (n =< 1) n++;\n    n--;\n    if (n =< 2) n++;\n    while (n =< 9) n++;\n    return n;\n}\n"
+	answer := fixWith(t, code, source.Dialect{})
+	if answer.Code != strings.ReplaceAll(code, "=<", "<=") || len(answer.Fixes) != 1 || len(answer.Fixes[0].Edits) != 3 {
+		t.Errorf("got %q by %+v", answer.Code, answer.Fixes)
+	}
+}

@@ -39,9 +39,10 @@ type Network struct {
 func (n Network) Propose(o *outline.Outline, problem syntax.Problem, limit int) []Proposal {
 	window := feature.Window(o, problem)
 	reading := n.Model.Read(feature.Tokens(o, problem, window))
-	return best(o, window, reading.Edits(), limit, func(position int, use edit.NameUse, names []edit.Name) []float32 {
+	proposals := best(o, window, reading.Edits(), limit, func(position int, use edit.NameUse, names []edit.Name) []float32 {
 		return reading.Names(position, feature.Names(o, window[position], use, names))
 	})
+	return preferRightCase(o, problem, proposals)
 }
 
 // Calibrated is true: the model is trained to give probabilities.

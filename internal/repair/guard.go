@@ -74,7 +74,7 @@ func words(text string) []string {
 	return slices.DeleteFunc(all, func(word string) bool { return slices.Contains(typeWords, word) })
 }
 
-// removesStatement says whether a span is all of a statement, such as `i++` or `f()`, or holds its verb.
+// removesStatement says whether a span is all of a statement, such as `i++` or `f()`, or holds its verb or its target.
 func removesStatement(program *syntax.Program, span source.Span) bool {
 	first, next := program.TokenAt(span.Start), program.TokenAt(span.End)
 	if slices.ContainsFunc(program.Tokens[first:next], func(t syntax.Token) bool { return syntax.KwBreak <= t.Kind && t.Kind <= syntax.KwGoto }) {
@@ -82,7 +82,8 @@ func removesStatement(program *syntax.Program, span source.Span) bool {
 	}
 	// A lone word before a ; does nothing, and may be a stray key.
 	return first < next && program.Facts[first].StartsStatement && program.Tokens[first].Kind == syntax.Name &&
-		(next > first+1 && program.Tokens[next].Kind == syntax.Semicolon || program.Tokens[first+1].Kind == syntax.LParen)
+		(next > first+1 && (program.Tokens[next].Kind == syntax.Semicolon || program.Tokens[first+1].Kind.IsAssignment()) ||
+			program.Tokens[first+1].Kind == syntax.LParen)
 }
 
 // honest says whether an edit kept all the code in sight: none in a comment or a directive, and main

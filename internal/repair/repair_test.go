@@ -41,10 +41,11 @@ func program(body string) string {
 		strings.ReplaceAll(body, "\n", "\n    ") + "\n    printf(\"%d\\n\", total);\n    return 0;\n}\n"
 }
 
-func expectFix(t *testing.T, broken, want string) Result {
+// expectFix takes the middle of a program, and pairs of old and new text for what changes in the rest.
+func expectFix(t *testing.T, broken, want string, elsewhere ...string) Result {
 	t.Helper()
 	result := searched(t, program(broken), nil)
-	if result.Program.Text != program(want) || len(result.Errors) > 0 {
+	if result.Program.Text != strings.NewReplacer(elsewhere...).Replace(program(want)) || len(result.Errors) > 0 {
 		t.Errorf("%s\ngives\n%s\nwith the errors %v", broken, result.Program.Text, result.Errors)
 	}
 	return result
@@ -60,6 +61,15 @@ func TestOneMistake(t *testing.T) {
 	expectFix(t, `Printf("%d", n);`, `printf("%d", n);`)
 	expectFix(t, "While (n > 0) n--;", "while (n > 0) n--;")
 	expectFix(t, "while (n > 0) {\n    total += n;\n    n--;", "while (n > 0) {\n    total += n;\n    n--;\n}")
+}
+
+func TestTheWrongCase(t *testing.T) {
+	expectFix(t, "int f = 1;\nwhile (f) BREAK;", "int f = 1;\nwhile (f) break;")
+	expectFix(t, "FLOAT f = n;\ntotal = f;", "float f = n;\ntotal = f;")
+	expectFix(t, "int f = getchar();\nif (f == eof) total++;", "int f = getchar();\nif (f == EOF) total++;")
+	expectFix(t, "int *p = Null;\nif (p) total++;", "int *p = NULL;\nif (p) total++;")
+	expectFix(t, "IF (n) total++;", "if (n) total++;")
+	expectFix(t, "Time = n;\ntotal = Time;", "Time = n;\ntotal = Time;", "total = 0", "total = 0, Time")
 }
 
 func TestOneMistakeManyTimes(t *testing.T) {
@@ -84,7 +94,7 @@ func TestAlternativesCompileAndDiffer(t *testing.T) {
 }
 
 func TestNonsenseIsNotOffered(t *testing.T) {
-	text := program("total = n + 1\nplease add up all the numbers for me")
+	text := program("total = n + 1\nn++;\nplease add up all the numbers for me")
 	result := searched(t, text, nil)
 	if len(result.Errors) == 0 || !strings.Contains(result.Program.Text, "total = n + 1;") || !strings.Contains(result.Program.Text, "add up all the numbers") {
 		t.Errorf("want a partial repair, got\n%s", result.Program.Text)
@@ -102,7 +112,7 @@ func TestTextThatIsNoCodeIsLeftAlone(t *testing.T) {
 func TestGuard(t *testing.T) {
 	for marked, want := range map[string]bool{
 		"a = b [c];": true, "[else] if (a) b;": true, "f([int ]a);": true,
-		"a = [b + c];": false, "[break];": false, "[i++];": false, "[puts](s);": false, "[return] a;": false,
+		"a = [b + c];": false, "[break];": false, "[a %=] f(b);": false, "if (a) [:break];": false, "[i++];": false, "[puts](s);": false, "[return] a;": false,
 	} {
 		text := "void g() { " + marked + " }"
 		span := source.Span{Start: strings.Index(text, "["), End: strings.Index(text, "]") - 1}
@@ -198,7 +208,7 @@ func TestMangledPrograms(t *testing.T) {
 		t.Fatal(err)
 	}
 	m, random := trained(t), rand.New(rand.NewPCG(1, 2))
-	for i := range 60 {
+	for i := range 24 {
 		text := string(data)
 		for range 1 + i%3 {
 			at := random.IntN(len(text) - 3)

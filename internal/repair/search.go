@@ -22,13 +22,15 @@ const (
 	stallCost     = 1.0
 	// alternativeMargin is how much more than the best repair an alternative may cost.
 	alternativeMargin = 8.0
+	// detourMargin is the same for a state that needs yet another step, since asking the model is the dear part.
+	detourMargin = 6.0
 	// patience is how many checks may pass without a repair before the search commits to its best step.
 	patience = 40
 	// repeatDiscount scales the cost of an edit that the repair has made already, since a student who makes a mistake makes it again.
 	repeatDiscount = 0.4
 	// A program of more than usualTokens gets fewer checks in proportion, down to fewestChecks, as each costs more.
 	usualTokens  = 4000
-	fewestChecks = 16
+	fewestChecks = 8
 	// longestReach bounds, in bytes, the text that is read again to see whether two proposals are one.
 	longestReach = 8 << 10
 )
@@ -99,7 +101,9 @@ func (s *search) run(ctx context.Context) error {
 		c := s.queue[len(s.queue)-1]
 		s.queue = s.queue[:len(s.queue)-1]
 		if c.edits == nil {
-			s.expand(c.from)
+			if len(s.repairs) == 0 || c.priority < s.repairs[0].cost+detourMargin {
+				s.expand(c.from)
+			}
 			continue
 		}
 		s.check(c)
@@ -157,6 +161,9 @@ func descends(st, ancestor *state) bool {
 
 // expand queues the edits for a state's first error.
 func (s *search) expand(from *state) {
+	if !hasCode(from.program) {
+		return
+	}
 	o, problem := outline.New(from.program), from.errors[0]
 	if slices.Contains(from.program.Warnings, problem) {
 		if action, edits := edit.Offer(o, problem); edits != nil {

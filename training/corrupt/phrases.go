@@ -172,3 +172,7 @@ var unfinishedLine = at(func(v victim, i int) bool {
 	}
 	return one(v.rewrite(first, i, ""))
 })
+
+var dropCast = at(func(v victim, i int) bool {
+	return v.Kind(i) == syntax.KwInt && v.Kind(i-1) == syntax.LParen && v.Kind(i+1) == syntax.RParen && v.Kind(i-2) != syntax.KwSizeof
+}, func(v victim, i int) []source.Edit { return one(v.rewrite(i-1, i+1, "")) })

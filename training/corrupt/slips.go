@@ -36,7 +36,7 @@ var slips = []struct {
 	{0.4, change(is("!="), "=! !== <> !\u00a0=")},
 	{0.3, change(is("&& ||"), "and or , &\u00a0&")},
 	{0.7, change(is("( ) [ ] { }"), "( ) [ ] { }")},
-	{0.8, change(is(". ->"), ". -> . -> - >")},
+	{1, change(is(". ->"), ". -> . -> - - >")},
 	{0.5, change(is("& % /"), `% \ $ @ *`)},
 	{0.8, change(is("0"), "o O")},
 	{0.2, change(is("1"), "l I")},
@@ -80,6 +80,9 @@ var slips = []struct {
 	{0.3, declareLate},
 	{0.4, dropSign},
 	{0.4, unfinishedLine},
+	{0.3, dropCast},
+	{0.2, splitWord},
+	{1, bareCharacter},
 }
 
 // place says whether a mistake can be made at a token.

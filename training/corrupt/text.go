@@ -30,6 +30,15 @@ var breakQuotes = at(func(v victim, i int) bool {
 	return one(v.rewrite(i, i, broken[v.random.IntN(len(broken))]))
 })
 
+var bareCharacter = at(func(v victim, i int) bool { return v.Kind(i) == syntax.Character }, func(v victim, i int) []source.Edit {
+	return one(v.rewrite(i, i, strings.Trim(v.Word(i), "'")))
+})
+
+// splitWord writes `size of` or `print f`.
+var splitWord = at(is("sizeof printf scanf getchar putchar typedef strlen"), func(v victim, i int) []source.Edit {
+	return one(source.Insert(v.Tokens[i].Start+3+v.random.IntN(3), " "))
+})
+
 func breakDirective(v victim) []source.Edit {
 	words := v.Occurrences[v.oneOf("include include define")]
 	if len(words) == 0 {
@@ -50,6 +59,8 @@ func breakDirective(v victim) []source.Edit {
 		return one(source.Insert(v.Tokens[last].End, ";"))
 	case v.Word(word) == "define":
 		return one(source.Insert(v.Tokens[word+1].End, " ="))
+	case choice == 2 && v.chance(0.2):
+		return one(v.rewrite(word, word, ""))
 	case choice == 2:
 		return one(v.rewrite(word-1, last, ""))
 	case choice < 6 && name != "":
@@ -87,6 +98,9 @@ func (v victim) typo(word string) string {
 		return word[:1+v.random.IntN(3)]
 	case strings.ToLower(word) != word:
 		return strings.ToLower(word)
+	}
+	if v.chance(0.2) {
+		return strings.ToUpper(word)
 	}
 	return strings.ToUpper(word[:1]) + word[1:]
 }

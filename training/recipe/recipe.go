@@ -21,9 +21,9 @@ import (
 
 const (
 	firstRealShare  = 0.04
-	secondRealShare = 0.3
+	secondRealShare = 0.5
 	// The second stage has this fraction of the first's steps and learning rates, and needs fewestReal mistakes.
-	secondSteps = 1.0 / 15
+	secondSteps = 0.1
 	secondRate  = 0.3
 	fewestReal  = 200
 	// secondOffset is where in the stream of examples the second stage starts, past any that the first can reach.
@@ -50,7 +50,7 @@ func Train(ctx context.Context, options Options, data *corpus.Corpus, dev []exam
 	second.Dir, second.Data = filepath.Join(options.Dir, "second-stage"), fmt.Sprint(first.Data, " after ", first.Steps)
 	second.Steps, second.Reports = max(int(float64(first.Steps)*secondSteps), 1), 4
 	second.LearningRate, second.AdamRate = first.LearningRate*secondRate, first.AdamRate*secondRate
-	second.Dropout, second.FeatureDropout = 0.1, 0.08
+	second.Dropout, second.FeatureDropout = 0.2, 0.15
 	if !options.Resume { // or a later --resume would find that of an earlier run
 		if err := os.Remove(filepath.Join(second.Dir, fit.CheckpointName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
