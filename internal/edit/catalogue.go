@@ -187,5 +187,7 @@ func catalogue() []Kind {
 	add("declare earlier", Declare, declareEarlier)
 	add("declare int[like]", Declare, declare(Variable{Type: "int", Suffix: "[like]"}))
 	add("length like", Resize, lengthLike)
+	add("strcpy", Replace, copyText)
+	add("escape backslashes", Escape, escapeBackslashes)
 	return kinds
 }

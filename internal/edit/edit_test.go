@@ -123,7 +123,7 @@ func TestDirectives(t *testing.T) {
 	for _, line := range []string{"#include <studio.h>", "#include <stdio>", "#inculde <stdio.h>", "include <stdio.h>", "#include (Stdio.h)", "#include <stdio.h"} {
 		expectFile(t, "fix include", "@"+line+"\nint x;", "#include <stdio.h>\nint x;")
 	}
-	expectFile(t, "fix include", "#@<stdio.h>\nint x = 1;", "#include <stdio.h>\nint x = 1;")
+	expectFile(t, "fix include", "#@<stdio.h>\nint x;", "#include<stdio.h>\nint x;")
 	expectNone(t, "fix include", "@#include \"maths2.h\"\n")
 	expectFile(t, "fix define", "#define N = 10;\nint a[@N];", "#define N 10\nint a[N];")
 	expectFile(t, "add include", "#include <stdio.h> // io\nint x=@INT_MAX;", "#include <stdio.h> // io\n#include <limits.h>\nint x=INT_MAX;")

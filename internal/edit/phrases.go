@@ -140,3 +140,16 @@ func compareThroughout(s site) []source.Edit {
 	}
 	return s.replaceEach(signs, "==")
 }
+
+// copyText turns `name = "Ada";` into `strcpy(name, "Ada");`.
+func copyText(s site) []source.Edit {
+	first := s.OperandStart(s.i - 1)
+	if s.kind() != syntax.Assign || s.Kind(s.i+1) != syntax.String || s.Kind(s.i+2) != syntax.Semicolon || first == outline.None ||
+		!s.Facts[first].StartsStatement || !s.inCode(2) || s.hasComment(first, s.i+1) {
+		return nil
+	}
+	if target := s.Facts[s.i-1].Operand; target == nil || target.Kind != syntax.Array || !target.Elem.IsCharacter() {
+		return nil
+	}
+	return edits(s.replace(first, s.i+1, "strcpy("+s.between(first, s.i-1)+","+s.Style.CommaSpace+s.Word(s.i+1)+")"))
+}

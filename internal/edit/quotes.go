@@ -252,3 +252,23 @@ func extendStringBackwards(s site) []source.Edit {
 	}
 	return edits(source.Insert(s.Tokens[open+1].Start, `"`), source.Edit{Span: source.Span{Start: s.token().Start, End: s.token().Start + 1}})
 }
+
+// escapeBackslashes doubles the backslashes of a path such as "C:\Users\new".
+func escapeBackslashes(s site) (list []source.Edit) {
+	if s.kind() != syntax.String || !s.inCode(1) {
+		return nil
+	}
+	end := s.token().End
+	if strings.HasSuffix(s.token().Text, `\n"`) {
+		end -= len(`\n"`)
+	}
+	for at := s.token().Start; at < end-1; at++ {
+		if s.Text[at] != '\\' {
+			continue
+		}
+		if at++; s.Text[at] != '\\' && s.Text[at] != '"' {
+			list = append(list, source.Insert(at, `\`))
+		}
+	}
+	return list
+}

@@ -115,6 +115,13 @@ func (e Engine) Fix(ctx context.Context, request Request) (Answer, error) {
 }
 
 func (e Engine) search(ctx context.Context, program *syntax.Program) (repair.Result, error) {
+	if problem, ok := brokenHeader(program); ok {
+		verdict, err := repair.Judge(ctx, program, e.Compiler)
+		if len(verdict.Errors) > 0 {
+			verdict.Errors = []syntax.Problem{problem}
+		}
+		return repair.Result{Repair: verdict}, err
+	}
 	budget := repair.Quick
 	if e.Compiler != nil {
 		budget = repair.Full

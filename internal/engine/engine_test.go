@@ -234,3 +234,11 @@ func FuzzFix(f *testing.F) {
 		}
 	})
 }
+
+func TestAMistakeInAHeaderIsNotBlamedOnTheProgram(t *testing.T) {
+	code := "#include \"point.h\"\nint main(void) { return 0; }\n"
+	answer := fixWith(t, code, source.Dialect{Headers: map[string]string{"point.h": "struct point { int x; }\n"}})
+	if answer.Status != Stuck || len(answer.Errors) != 1 || !strings.Contains(answer.Errors[0].Message, "`point.h` has a mistake") {
+		t.Errorf("got %+v", answer)
+	}
+}

@@ -35,6 +35,35 @@ func (e Engine) withoutHeaders(ctx context.Context, program *syntax.Program, mis
 	return repair.Result{Repair: result.Repair}, nil
 }
 
+// brokenHeader finds a course's header with a mistake of its own, which no edit of the program should make up for.
+// It checks the lines of the program up to each such #include by themselves.
+func brokenHeader(program *syntax.Program) (_ syntax.Problem, ok bool) {
+	const mostHeaders = 32
+	if len(program.Errors) == 0 || len(program.Dialect.Headers) == 0 {
+		return syntax.Problem{}, false
+	}
+	checked := 0
+	for i, token := range program.Tokens[:program.Errors[0].Token+1] {
+		if program.Facts[i].Context != syntax.InDirective || checked == mostHeaders {
+			break
+		}
+		if i == 0 || program.Tokens[i-1].Text != "include" || len(token.Text) < 3 {
+			continue
+		}
+		name := token.Text[1 : len(token.Text)-1]
+		if _, own := program.Dialect.Headers[name]; !own {
+			continue
+		}
+		checked++
+		if slices.ContainsFunc(syntax.Check(program.Text[:token.End], program.Dialect).Errors, func(p syntax.Problem) bool {
+			return p.Token >= i && p.Kind != source.Undefined && p.Kind != syntax.MissingHeader && p.Kind != syntax.UnmatchedIf
+		}) {
+			return syntax.Problem{Diagnostic: source.Diagnostic{Kind: syntax.BadInclude, Span: token.Span, Name: name, Detail: "inside"}, Token: i}, true
+		}
+	}
+	return syntax.Problem{}, false
+}
+
 func missingHeaders(errors []syntax.Problem) []syntax.Problem {
 	return slices.DeleteFunc(slices.Clone(errors), func(p syntax.Problem) bool { return p.Kind != syntax.MissingHeader })
 }

@@ -55,7 +55,7 @@ func (s site) insertion() string {
 		when(added.IsTypeWord() && s.inParameters(), "parameter-type"),
 		when(added.IsTypeWord() && s.Problem.Kind == syntax.Undeclared && s.Problem.Token == s.i, "undeclared/new"),
 		when(added.IsTypeWord() && next == syntax.Name || added == syntax.KwStruct, "missing-type"),
-		when(added == syntax.Star && between, "missing-multiplication"),
+		when(added == syntax.Star && between && s.Problem.Kind != syntax.IncompleteType, "missing-multiplication"),
 		when(isOperator(added) && between, "missing-operator"),
 		when(s.new == "()", "call-parentheses"),
 		when(strings.HasPrefix(s.new, "[") && s.new != "[]" && s.followsArray(), "missing-index"),

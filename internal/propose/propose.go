@@ -30,7 +30,7 @@ type Proposal struct {
 	Cost float64
 }
 
-// Network proposes what the edit model does.
+// Network proposes what the edit model does, and what a few rules know better.
 type Network struct {
 	Model *model.Model
 }
@@ -42,7 +42,7 @@ func (n Network) Propose(o *outline.Outline, problem syntax.Problem, limit int) 
 	proposals := best(o, window, reading.Edits(), limit, func(position int, use edit.NameUse, names []edit.Name) []float32 {
 		return reading.Names(position, feature.Names(o, window[position], use, names))
 	})
-	return preferRightCase(o, problem, proposals)
+	return applyRules(o, problem, proposals)
 }
 
 // Calibrated is true: the model is trained to give probabilities.

@@ -36,12 +36,15 @@ func (l loss) after(program *syntax.Program, edits []source.Edit) (_ loss, ok bo
 	dropped := max(len(removed)-len(added), 0)
 	l.dropped += dropped
 	l.bytes += bytesLost(program.Text, edits)
+	if dropped > maxDroppedAtOnce {
+		return l, false
+	}
 	for _, word := range removed {
 		if !slices.Contains(added, word) && !slices.Contains(l.gone, word) {
 			l.gone = append(slices.Clip(l.gone), word)
 		}
 	}
-	return l, dropped <= maxDroppedAtOnce && l.dropped <= maxDropped && len(l.gone) <= maxRespelt
+	return l, l.dropped <= maxDropped && len(l.gone) <= maxRespelt
 }
 
 func bytesLost(text string, edits []source.Edit) (lost int) {
@@ -80,6 +83,11 @@ func removesStatement(program *syntax.Program, span source.Span) bool {
 	if slices.ContainsFunc(program.Tokens[first:next], func(t syntax.Token) bool { return syntax.KwBreak <= t.Kind && t.Kind <= syntax.KwGoto }) {
 		return true
 	}
+	if fact := program.Facts[first]; first < next && fact.Role == syntax.Refers &&
+		(fact.Symbol.Class == syntax.FunctionName && program.Tokens[first+1].Kind == syntax.LParen ||
+			fact.Symbol.Type.Elem != nil && program.Tokens[first+1].Kind == syntax.LBracket) {
+		return true // what is called, or indexed, and rightly so
+	}
 	// A lone word before a ; does nothing, and may be a stray key.
 	return first < next && program.Facts[first].StartsStatement && program.Tokens[first].Kind == syntax.Name &&
 		(next > first+1 && (program.Tokens[next].Kind == syntax.Semicolon || program.Tokens[first+1].Kind.IsAssignment()) ||
@@ -92,6 +100,7 @@ func honest(before, after *syntax.Program, action edit.Action) bool {
 	return !after.PastLimit() && hasCode(after) &&
 		(action == edit.Comment || commentBytes(after) <= commentBytes(before)) &&
 		(action == edit.Include || action == edit.FixDirective || directives(after) <= directives(before)) &&
+		(labels(after) <= labels(before) || slices.ContainsFunc(before.Tokens, func(t syntax.Token) bool { return t.Kind == syntax.KwGoto })) &&
 		(definesMain(after) || !definesMain(before))
 }
 
@@ -122,6 +131,16 @@ func directives(program *syntax.Program) (tokens int) {
 		}
 	}
 	return tokens
+}
+
+// labels counts those for goto. Without a goto, a new one is a case that has been put out of action.
+func labels(program *syntax.Program) (count int) {
+	for _, fact := range program.Facts {
+		if fact.Role == syntax.NamesLabel {
+			count++
+		}
+	}
+	return count
 }
 
 func definesMain(program *syntax.Program) bool {

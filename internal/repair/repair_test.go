@@ -72,6 +72,36 @@ func TestTheWrongCase(t *testing.T) {
 	expectFix(t, "Time = n;\ntotal = Time;", "Time = n;\ntotal = Time;", "total = 0", "total = 0, Time")
 }
 
+func TestWhatRulesKnow(t *testing.T) {
+	expectFix(t, "bool done = false;\nif (!done) total++;", "bool done = false;\nif (!done) total++;", "<stdio.h>", "<stdio.h>\n#include <stdbool.h>")
+	expectFix(t, "total = INT_MAX;", "total = INT_MAX;", "<stdio.h>", "<stdio.h>\n#include <limits.h>")
+	expectFix(t, "char name[9];\nname = \"Ann\";\nputs(name);", "char name[9];\nstrcpy(name, \"Ann\");\nputs(name);")
+	expectFix(t, `puts("C:\Users\new");`, `puts("C:\\Users\\new");`)
+	expectFix(t, "total = n**3;", "total = pow(n, 3);")
+	late := "\ndouble half(int n) {\n    return n / 2.0;\n}\n"
+	if got := searched(t, program("total = half(n);")+late, nil).Program.Text; !strings.Contains(got, "double half(int n);\nint main") {
+		t.Errorf("a function below main gives\n%s", got)
+	}
+	if got := searched(t, program("total = M_PI * n;"), nil); len(got.Steps) > 0 || len(got.Alternatives) > 0 {
+		t.Errorf("M_PI gives\n%s", got.Program.Text)
+	}
+}
+
+func TestNoHalfFixAndNoLossIsSure(t *testing.T) {
+	for _, text := range []string{
+		program(`string s = "hi";`),
+		"#define SQ (x) ((x) * (x))\n" + program(`printf("%d", SQ(3));`),
+		"void swap(int &x, int &y) {\n    int t = x;\n    x = y;\n    y = t;\n}\n" + program("n++;"),
+		program("switch (n) {\ncase 1: total++; break;\nelse: total--;\n}"),
+		"struct settings {\n    int size = 10;\n};\n" + program("n++;"),
+		program("float total = 2.5;"),
+	} {
+		if result := searched(t, text, nil); slices.ContainsFunc(result.Steps, func(s Step) bool { return s.Sure }) {
+			t.Errorf("%s\nhas a sure step towards\n%s", text, result.Program.Text)
+		}
+	}
+}
+
 func TestOneMistakeManyTimes(t *testing.T) {
 	result := expectFix(t, strings.Repeat("total += n\n", 30)+"n++;", strings.Repeat("total += n;\n", 30)+"n++;")
 	if first := slices.IndexFunc(result.Steps, func(s Step) bool { return s.Repeats }); first != 1 {

@@ -3,9 +3,12 @@ package repair
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"cmend/internal/edit"
 	"cmend/internal/natural"
 	"cmend/internal/outline"
+	"cmend/internal/syntax"
 )
 
 const (
@@ -52,7 +55,7 @@ func (s *search) offer() (best *state, sure bool, others []*state) {
 func (s *search) partial() *state {
 	best := s.reached[0]
 	for _, st := range s.reached {
-		sound := !st.passes() && (st.depth > best.depth || st.depth == best.depth && st.cost < best.cost)
+		sound := !st.passes() && !st.leavesLineBroken() && (st.depth > best.depth || st.depth == best.depth && st.cost < best.cost)
 		for at := st; sound && at.parent != nil; at = at.parent {
 			sound = at.step.Advances && at.step.Belief >= believableStep
 		}
@@ -74,26 +77,70 @@ func (s *search) result() Result {
 	return result
 }
 
-// repair lists the steps to a state. If the whole is not sure, the steps that are plain by themselves still
-// are, but for the weakest.
+// repair lists the steps to a state. If the whole is not sure, a step that is plain by itself still is, so long
+// as it can be made without the others. A step that takes something of the student's away is never sure.
 func (s *state) repair(sure bool) Repair {
 	r := Repair{Program: s.program, Errors: s.errors, Confirmed: s.confirmed, Difference: s.difference}
+	var path []*state
 	for at := s; at.parent != nil; at = at.parent {
+		path = append(path, at)
+	}
+	slices.Reverse(path)
+	for _, at := range path {
 		step := at.step
-		if step.Sure = sure; !sure {
+		if step.Sure = sure && !at.takesAway(); !step.Sure {
 			step.Belief, step.Rivals = at.rivals()
-			step.Sure = step.Belief >= sureStep
+			step.Sure = step.Belief >= sureStep && !at.takesAway()
 		}
 		r.Steps = append(r.Steps, step)
 	}
-	slices.Reverse(r.Steps)
-	if !sure && s.passes() && len(r.Steps) > 0 {
-		weakest := slices.MinFunc(r.Steps, func(a, b Step) int { return cmp.Compare(a.Belief, b.Belief) }).Belief
-		for i := range r.Steps {
-			r.Steps[i].Sure = r.Steps[i].Sure && r.Steps[i].Belief > weakest
+	doubtful := func(step Step) bool { return !step.Sure }
+	if !sure && s.passes() && len(path) > 0 && !slices.ContainsFunc(r.Steps, doubtful) {
+		weakest := 0
+		for i, step := range r.Steps {
+			if step.Belief < r.Steps[weakest].Belief {
+				weakest = i
+			}
+		}
+		r.Steps[weakest].Sure = false
+	}
+	for i, at := range slices.Backward(path) { // the first half of what mends a line
+		if at.leavesLineBroken() && (i+1 == len(path) || !r.Steps[i+1].Sure) {
+			r.Steps[i].Sure = false
+		}
+	}
+	for i, at := range path { // what only follows from a guess
+		if slices.ContainsFunc(r.Steps[:i], doubtful) && !path[0].parent.has(at.step) {
+			r.Steps[i].Sure = false
 		}
 	}
 	return r
+}
+
+// takesAway says that the step drops a word, or the type of a second declaration, which may have been meant as another variable.
+func (s *state) takesAway() bool {
+	return s.loss.dropped > s.parent.loss.dropped ||
+		s.step.Action == edit.Delete && (s.step.Problem.Kind == syntax.Conflicting || s.step.Problem.Kind == syntax.Redeclared)
+}
+
+// leavesLineBroken says that the next error is on the line of the step's edit.
+func (s *state) leavesLineBroken() bool {
+	if s.parent == nil || s.passes() || s.depth == 0 || s.errors[0].Kind == syntax.UnclosedBrace {
+		return false
+	}
+	edited, next := min(s.step.Edits[0].Start, len(s.program.Text)), s.errors[0].Start
+	return !strings.ContainsAny(s.program.Text[min(edited, next):max(edited, next)], "\r\n")
+}
+
+// has says whether the state has the error that a later step mends, going by its kind and the tokens before it.
+func (s *state) has(step Step) bool {
+	const context = 3
+	lead := func(program *syntax.Program, at int) uint64 {
+		return fingerprint(program.Tokens[max(at-context, 0) : at+1])
+	}
+	return slices.ContainsFunc(s.errors, func(p syntax.Problem) bool {
+		return p.Kind == step.Problem.Kind && p.Name == step.Problem.Name && lead(s.program, p.Token) == lead(step.Before, step.Problem.Token)
+	})
 }
 
 // rivals returns the belief in a state's step, with the steps that mean the same, and the other likely steps.

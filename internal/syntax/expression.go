@@ -379,7 +379,7 @@ func (p *parser) implicitFunction(name *Token) *Symbol {
 	}
 	p.linked[name.Text] = symbol
 	p.program.Symbols = append(p.program.Symbols, symbol)
-	if symbol.Type.Elem.Kind != Invalid {
+	if symbol.Type.Elem.Kind != Invalid && !p.unknownHeader {
 		problem := p.program.problem(ImplicitFunction, name, name.Text)
 		problem.Detail = library.Home(name.Text)
 		p.program.addWarning(problem)

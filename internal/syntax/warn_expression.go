@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 func isComparison(kind Kind) bool { return Less <= kind && kind <= NotEqual }
 
 // reviewBinary looks at `left operator right`, which has just been read and gave result.
@@ -58,7 +60,10 @@ func (p *parser) reviewCaret(caret int) {
 		return
 	}
 	first, last := p.operandEdge(caret-1, -1), p.operandEdge(caret+1, 1)
-	if first < caret && caret < last {
+	bitWork := func(t Token) bool {
+		return t.Kind == ShiftLeft || t.Kind == ShiftRight || t.Kind == And || t.Kind == Or
+	}
+	if first < caret && caret < last && !slices.ContainsFunc(p.tokens[first:caret], bitWork) {
 		p.suspect(CaretAsPower, &p.tokens[caret], phrase{first: int32(first), end: int32(last + 1)}, "")
 	}
 }
