@@ -344,7 +344,7 @@ func (p *parser) use(name *Token, symbol *Symbol) *Symbol {
 		symbol = original
 	}
 	symbol.Uses++
-	if symbol.firstUse == nil && p.unevaluated == 0 {
+	if symbol.firstUse == nil && p.unevaluated == 0 && !p.flow.dead {
 		symbol.firstUse = name
 	}
 	if symbol.implicit {

@@ -247,6 +247,7 @@ func (p *parser) doStatement() {
 	p.next()
 	p.loopBody(keyword)
 	leaves := p.flow.leaves()
+	p.flow.dead = p.flow.dead && outer.dead // a continue leads to the condition
 	p.expect(KwWhile)
 	p.closeBreakable(outer, alwaysTrue(p.condition(KwWhile)) || leaves)
 	p.expect(Semicolon)

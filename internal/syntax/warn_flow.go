@@ -6,6 +6,8 @@ import "slices"
 type flow struct {
 	regions []region
 	stopped bool // no path gets here
+	// dead says the same for certain, where stopped also trusts the author. gcc links nothing that only dead code uses.
+	dead bool
 	// exits counts the tests just passed whose arms all leave, as in `if (x < 0) return 1; if (x >= 0) return 2;`.
 	exits      int
 	broke      bool // the innermost loop or switch has a break
@@ -36,9 +38,12 @@ type fork struct {
 	exits       int
 	arms, leave int
 	hasElse     bool
+	dead, lives bool // before it; at the end of some arm
 }
 
-func (p *parser) fork() fork { return fork{stopped: p.flow.stopped, exits: p.flow.exits} }
+func (p *parser) fork() fork {
+	return fork{stopped: p.flow.stopped, dead: p.flow.dead, exits: p.flow.exits}
+}
 
 // arm reads the statement after an if or an else, whose keyword is at a position.
 func (p *parser) arm(f *fork, keyword int) {
@@ -49,6 +54,7 @@ func (p *parser) arm(f *fork, keyword int) {
 	p.openRegion(false)
 	p.governed(keyword)
 	p.closeRegion()
+	f.lives, p.flow.dead = f.lives || !p.flow.dead, f.dead
 	f.arms, f.leave = f.arms+1, f.leave+int(truth(p.flow.leaves()))
 }
 
@@ -57,6 +63,7 @@ func (p *parser) join(f *fork) {
 		p.closeRegion()
 	}
 	p.flow.stopped, p.flow.exits = f.stopped || f.hasElse && f.leave == f.arms, 0
+	p.flow.dead = !f.lives && (f.dead || f.hasElse)
 	if f.leave == f.arms {
 		p.flow.exits = f.exits + f.arms
 	}
@@ -64,12 +71,12 @@ func (p *parser) join(f *fork) {
 
 // breakable is what a loop or a switch has to put back when it ends.
 type breakable struct {
-	stopped, broke bool
-	returns        int
+	stopped, dead, broke bool
+	returns              int
 }
 
 func (p *parser) openBreakable(loop bool) breakable {
-	outer := breakable{p.flow.stopped, p.flow.broke, p.flow.returns}
+	outer := breakable{p.flow.stopped, p.flow.dead, p.flow.broke, p.flow.returns}
 	p.flow.broke, p.flow.exits = false, 0
 	p.openRegion(loop)
 	return outer
@@ -79,6 +86,7 @@ func (p *parser) openBreakable(loop bool) breakable {
 func (p *parser) closeBreakable(outer breakable, endless bool) {
 	p.closeRegion()
 	p.flow.stopped, p.flow.broke = outer.stopped || endless && !p.flow.broke, outer.broke
+	p.flow.dead = p.flow.dead && outer.dead
 	p.flow.exits = min(p.flow.returns-outer.returns, 1) // a search, and then `if (i == n) return -1;`
 }
 
@@ -89,11 +97,11 @@ func alwaysTrue(condition operand) bool {
 func (p *parser) noteJump(keyword Kind) {
 	f := &p.flow
 	f.broke, f.returns = f.broke || keyword == KwBreak && !f.stopped, f.returns+int(truth(keyword == KwReturn))
-	f.stopped, f.jumps = true, f.jumps+1
+	f.stopped, f.dead, f.jumps = true, true, f.jumps+1
 }
 
 func (p *parser) noteLabel() {
-	p.flow.stopped, p.flow.exits = false, 0
+	p.flow.stopped, p.flow.dead, p.flow.exits = false, false, 0
 	if n := len(p.flow.regions); n > 0 && !p.flow.regions[n-1].loop {
 		p.flow.regions[n-1].start = p.position
 	}
