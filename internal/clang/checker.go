@@ -87,7 +87,7 @@ func nextBatch(programs []string, dialect source.Dialect) (batch, flags []string
 func (c *Checker) checkBatch(ctx context.Context, programs []string, dialect source.Dialect) ([][]source.Diagnostic, error) {
 	programs, flags := nextBatch(programs, dialect)
 	job := LinuxJob(dialect, append([]string{"-fsyntax-only"}, flags...)...)
-	texts, err := c.precompile(ctx, &job, programs, dialect, flags)
+	texts, err := c.precompile(ctx, &job, linux, programs, dialect, flags)
 	if err != nil {
 		return nil, err
 	}

@@ -17,11 +17,14 @@ import (
 // Programs are checked as for the students' machines. That takes no back end, so this clang can do it.
 const linux = "x86_64-unknown-linux-gnu"
 
+// wasm64 has the sizes of x86-64, and passes structs and variable arguments more simply.
+const wasm64 = "wasm64-unknown-unknown"
+
 // workDir holds the programs and the course's headers. It is deep so that a header may be named ../NAME.
 const workDir = "/course/a/b/work"
 
-// mainAlias is what clang knows main as. It has rules for that name, such as no `void main`, and gcc has none.
-const mainAlias = "__program_main"
+// MainAlias is what clang knows main as. It has rules for that name, such as no `void main`, and gcc has none.
+const MainAlias = "__program_main"
 
 //go:embed include
 var include embed.FS
@@ -52,7 +55,7 @@ func frontEnd(triple string, dialect source.Dialect, args ...string) Job {
 	}
 	return Job{Files: files, Args: slices.Concat([]string{
 		"llvm", "clang", "-cc1", "-triple", triple, "-std=" + dialect.Std(), "-fgnuc-version=4.2.1",
-		"-Dmain=" + mainAlias,
+		"-Dmain=" + MainAlias,
 		"-I", workDir,
 		"-internal-isystem", "/linux/include",
 		"-internal-isystem", "/usr/include/wasm32-wasip1",

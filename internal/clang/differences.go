@@ -73,7 +73,7 @@ func asGCC(found []messages.Message, program string) []source.Diagnostic {
 	nested := sync.OnceValue(func() map[int]bool { return nestedTokens(program) })
 	var diagnostics []source.Diagnostic
 	for _, m := range found {
-		m.Text = strings.ReplaceAll(m.Text, mainAlias, "main")
+		m.Text = strings.ReplaceAll(m.Text, MainAlias, "main")
 		s := site{m, program[max(m.Start-reach, 0):m.Start], program[m.Start:min(m.Start+reach, len(program))], nested}
 		if d, isError := s.judge(m.Diagnostic(program)); isError {
 			diagnostics = append(diagnostics, d)

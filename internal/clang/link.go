@@ -35,8 +35,7 @@ func (c *Checker) link(ctx context.Context, program string, dialect source.Diale
 
 // linkAsWasm returns the symbols that wasm-ld misses. It is given no library, since the sysroot's is not Linux's.
 func (c *Checker) linkAsWasm(ctx context.Context, program string, dialect source.Dialect) ([]string, error) {
-	// wasm64 has the sizes of x86-64.
-	job := frontEnd("wasm64-unknown-unknown", dialect, codeFlags(program, dialect, "-emit-obj", "-o", "/program.o")...)
+	job := frontEnd(wasm64, dialect, codeFlags(program, dialect, "-emit-obj", "-o", "/program.o")...)
 	job.addProgram(program)
 	object, err := c.runner.Run(ctx, job)
 	if err != nil {

@@ -51,7 +51,7 @@ func leadingIncludes(program string) []directive {
 
 // precompile gives the job a precompiled header for exactly the includes that all the programs start with. It
 // returns the programs with those lines blanked, so that every byte keeps its place.
-func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, dialect source.Dialect, flags []string) ([]string, error) {
+func (c *Checker) precompile(ctx context.Context, job *Job, triple string, programs []string, dialect source.Dialect, flags []string) ([]string, error) {
 	texts := slices.Clone(programs)
 	for name := range dialect.Headers {
 		if _, hidesOne := library.Header(name); hidesOne {
@@ -76,7 +76,7 @@ func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, d
 	if header.Len() == 0 {
 		return texts, nil
 	}
-	compiled, err := c.precompiledHeader(ctx, header.String(), dialect.Std(), flags)
+	compiled, err := c.precompiledHeader(ctx, triple, header.String(), dialect.Std(), flags)
 	if compiled == nil {
 		return texts, err
 	}
@@ -89,13 +89,13 @@ func (c *Checker) precompile(ctx context.Context, job *Job, programs []string, d
 }
 
 // precompiledHeader returns nil if the header has errors; the check then finds and places them.
-func (c *Checker) precompiledHeader(ctx context.Context, header, standard string, flags []string) ([]byte, error) {
-	key := fmt.Sprint(standard, flags, header)
+func (c *Checker) precompiledHeader(ctx context.Context, triple, header, standard string, flags []string) ([]byte, error) {
+	key := fmt.Sprint(triple, standard, flags, header)
 	if compiled, ok := c.precompiled.Get(key); ok {
 		return compiled, nil
 	}
 	// The sources go inside it, so that clang never looks for them again.
-	job := LinuxJob(source.Dialect{Standard: standard},
+	job := frontEnd(triple, source.Dialect{Standard: standard},
 		"-emit-pch", "-fmodules-embed-all-files", "-o", precompiledPath, "-x", "c-header", "/precompiled.h")
 	job.Args = append(job.Args, flags...)
 	job.Files["/precompiled.h"] = []byte(header)

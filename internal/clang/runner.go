@@ -17,6 +17,8 @@ type Job struct {
 	Args []string
 	// Files are by absolute path. The run does not change them.
 	Files map[string][]byte
+	// Reusable marks a slow job that holds nobody's code. A Runner may store its files, to skip it the next time.
+	Reusable bool
 }
 
 // Result is what a run left behind.

@@ -1,5 +1,5 @@
-// Package sandbox runs clang inside wazero. The guest sees files in memory and nothing of the host: no disk,
-// network, environment or clock.
+// Package sandbox runs clang, and students' programs, inside wazero. A guest sees files in memory and nothing of
+// the host: no disk, network, environment or clock.
 package sandbox
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"cmend/internal/assets"
 	"cmend/internal/clang"
+	"cmend/internal/run"
 )
 
 // The ways in which a run ends without a verdict.
@@ -56,6 +57,8 @@ type Options struct {
 type Checker struct {
 	*clang.Checker
 	io.Closer
+	// Builder builds and runs programs in the same sandbox.
+	Builder *run.Builder
 }
 
 // Clang starts a sandbox and returns the checker that runs in it.
@@ -64,14 +67,16 @@ func Clang(ctx context.Context, options Options) (*Checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Checker{clang.New(box, options.Links), box}, nil
+	checker := clang.New(box, options.Links)
+	return &Checker{checker, box, run.NewBuilder(checker, box)}, nil
 }
 
-// Sandbox is a clang.Runner.
+// Sandbox is a clang.Runner and a run.Host.
 type Sandbox struct {
 	compiled
-	sysroot *tree
-	limits  Limits
+	programs *programs
+	sysroot  *tree
+	limits   Limits
 	// memories has a slot for each run that may go on at once.
 	memories chan *memory
 }
@@ -94,7 +99,7 @@ func New(ctx context.Context, options Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start clang: %w", err)
 	}
-	return Sandbox{compiled: code, sysroot: sysroot}.withLimits(options.Limits), nil
+	return Sandbox{compiled: code, programs: &programs{}, sysroot: sysroot}.withLimits(options.Limits), nil
 }
 
 func (s Sandbox) withLimits(limits Limits) *Sandbox {
@@ -113,21 +118,29 @@ func (s Sandbox) withLimits(limits Limits) *Sandbox {
 
 // Close frees clang's code. No run may be going on.
 func (s *Sandbox) Close() error {
-	return s.close()
+	return errors.Join(s.close(), s.programs.close())
+}
+
+// takeMemory waits for a turn. Sending the memory back to s.memories ends it.
+func (s *Sandbox) takeMemory(ctx context.Context) (*memory, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	select {
+	case mem := <-s.memories:
+		return mem, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // Run runs a job in a fresh instance of the module.
 func (s *Sandbox) Run(ctx context.Context, job clang.Job) (clang.Result, error) {
-	if err := ctx.Err(); err != nil {
+	mem, err := s.takeMemory(ctx)
+	if err != nil {
 		return clang.Result{}, err
 	}
-	var mem *memory
-	select {
-	case mem = <-s.memories:
-		defer func() { s.memories <- mem }()
-	case <-ctx.Done():
-		return clang.Result{}, ctx.Err()
-	}
+	defer func() { s.memories <- mem }()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	ctx, cancel := context.WithTimeoutCause(ctx, s.limits.Time, ErrTime)
