@@ -23,6 +23,9 @@ var contentTypes = map[string]string{
 	".html":        "text/html; charset=utf-8",
 	".js":          "text/javascript; charset=utf-8",
 	".json":        "application/json",
+	".webmanifest": "application/manifest+json",
+	".css":         "text/css; charset=utf-8",
+	".svg":         "image/svg+xml",
 	".wasm":        "application/wasm",
 	".safetensors": "application/octet-stream",
 }
@@ -33,6 +36,8 @@ type settings struct {
 	Dialect source.Dialect `json:"dialect"`
 	// Backend is the websocket's address, relative to the file. Without it no code leaves the browser.
 	Backend string `json:"backend,omitempty"`
+	// SendCode is false or absent. False also overrules an element's backend attribute.
+	SendCode *bool `json:"send_code,omitempty"`
 }
 
 type file struct {
@@ -62,7 +67,9 @@ func newFiles(config Config) (http.Handler, error) {
 		return nil, err
 	}
 	course := settings{Version: 1, Dialect: config.Dialect}
-	if config.StartCompiler != nil {
+	if config.ForbidCode {
+		course.SendCode = new(false)
+	} else if config.StartCompiler != nil {
 		course.Backend = "api/v1/ws"
 	}
 	content, err := json.Marshal(course)

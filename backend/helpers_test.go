@@ -169,7 +169,12 @@ func (s site) dial() *websocket.Conn { return must(s.tryDial(nil)) }
 
 func ask(t *testing.T, conn *websocket.Conn, id int64, code string) {
 	t.Helper()
-	if err := conn.WriteJSON(request{Type: "fix", ID: id, Code: &code}); err != nil {
+	send(t, conn, map[string]any{"type": "fix", "id": id, "code": code})
+}
+
+func send(t *testing.T, conn *websocket.Conn, message any) {
+	t.Helper()
+	if err := conn.WriteJSON(message); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -43,12 +43,27 @@ func (o origins) guard(next http.Handler) http.Handler {
 		next = o.others.Handler(next)
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if sameOrigin(r) || o.others != nil && o.others.OriginAllowed(r) {
+		if o.allow(r) {
 			next.ServeHTTP(w, r)
 		} else {
 			errOrigin.ServeHTTP(w, r)
 		}
 	})
+}
+
+// explain is guard with a refusal that the refused page may read, so that it can say why its websocket failed.
+func (o origins) explain(next http.Handler) http.Handler {
+	guarded := o.guard(next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !o.allow(r) {
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+		}
+		guarded.ServeHTTP(w, r)
+	})
+}
+
+func (o origins) allow(r *http.Request) bool {
+	return sameOrigin(r) || o.others != nil && o.others.OriginAllowed(r)
 }
 
 // sameOrigin is true of our own page, and of any client that is not a browser.

@@ -27,7 +27,7 @@ var (
 type tier struct {
 	engine   engine.Engine
 	checker  string
-	compiler string // "starting", "ready", "failed" or "off"
+	compiler string // "starting", "ready", "failed", "off" or "forbidden"
 }
 
 // repairs runs the engine for every route, within the server's limits.
@@ -51,7 +51,9 @@ func newRepairs(config Config, limits limits, metrics *metrics) *repairs {
 		log:      config.Log,
 	}
 	quick := tier{engine: engine.Engine{Proposer: config.Proposer}, checker: "quick", compiler: "starting"}
-	if config.StartCompiler == nil {
+	if config.ForbidCode {
+		quick.compiler = "forbidden"
+	} else if config.StartCompiler == nil {
 		quick.compiler = "off"
 	}
 	r.tier.Store(&quick)
@@ -81,13 +83,17 @@ func (r *repairs) state() (checker, compiler string) {
 	return tier.checker, tier.compiler
 }
 
-func (r *repairs) fix(ctx context.Context, code string) (engine.Answer, error) {
+func (r *repairs) fix(ctx context.Context, request api.Request) (any, error) {
+	program, err := request.Program(engine.Request{Dialect: r.dialect})
+	if err != nil {
+		return nil, err
+	}
 	began := time.Now()
 	tier := r.tier.Load()
 	ctx, cancel := context.WithTimeoutCause(ctx, r.timeout, errTimeout)
 	defer cancel()
 
-	answer, err := r.run(ctx, tier.engine, code)
+	answer, err := r.run(ctx, tier.engine, program)
 	outcome := string(answer.Status)
 	switch {
 	case err == nil:
@@ -106,11 +112,11 @@ func (r *repairs) fix(ctx context.Context, code string) (engine.Answer, error) {
 	took := time.Since(began)
 	r.metrics.repairs.WithLabelValues(tier.checker, outcome).Inc()
 	r.metrics.repairSeconds.WithLabelValues(tier.checker).Observe(took.Seconds())
-	r.log.Info("repair", "checker", tier.checker, "outcome", outcome, "bytes", len(code), "took", took.Round(time.Millisecond))
+	r.log.Info("repair", "checker", tier.checker, "outcome", outcome, "bytes", len(program.Code), "took", took.Round(time.Millisecond))
 	return answer, err
 }
 
-func (r *repairs) run(ctx context.Context, with engine.Engine, code string) (answer engine.Answer, err error) {
+func (r *repairs) run(ctx context.Context, with engine.Engine, program engine.Request) (answer engine.Answer, err error) {
 	if !r.admitted.TryAcquire(1) {
 		return engine.Answer{}, errBusy
 	}
@@ -126,7 +132,7 @@ func (r *repairs) run(ctx context.Context, with engine.Engine, code string) (ans
 			err = errPanic
 		}
 	}()
-	return with.Fix(ctx, engine.Request{Code: code, Dialect: r.dialect})
+	return with.Fix(ctx, program)
 }
 
 // headline is the innermost error up to its first colon. What follows one may be a compiler's output,

@@ -22,6 +22,8 @@ type Config struct {
 	Page     fs.FS
 	Proposer engine.Proposer
 	Dialect  source.Dialect
+	// ForbidCode makes the page send no code, and the API refuse any.
+	ForbidCode bool
 	// StartCompiler may take minutes, during which the quick tier answers. Nil means the quick tier alone.
 	StartCompiler func(context.Context) (engine.Compiler, error)
 	// AllowOrigins are the other sites whose pages may use the API, such as "https://cs.example.edu".
@@ -76,13 +78,22 @@ func newServer(config Config, limits limits) (*Server, error) {
 	}
 	metrics := newMetrics()
 	repairs := newRepairs(config, limits, metrics)
-	sockets := &sockets{fix: repairs.fix, limits: limits, open: metrics.sockets, draining: make(chan struct{})}
+	jobs := map[string]api.Job{"fix": repairs.fix}
+	sockets := &sockets{jobs: jobs, limits: limits, open: metrics.sockets, draining: make(chan struct{})}
+	takesCode := func(next http.Handler) http.Handler {
+		if config.ForbidCode {
+			next = api.ErrForbidden
+		}
+		return origins.guard(next)
+	}
 
 	mux := http.NewServeMux()
 	mux.Handle("/", metrics.route("page", files))
-	mux.Handle("/api/v1/fix", metrics.route("fix", origins.guard(api.Fix(repairs.fix))))
-	mux.Handle("/api/v1/ws", origins.guard(sockets))
-	mux.Handle("/healthz", metrics.route("healthz", origins.guard(api.Health(repairs.state))))
+	for name, job := range jobs {
+		mux.Handle("/api/v1/"+name, metrics.route(name, takesCode(job)))
+	}
+	mux.Handle("/api/v1/ws", takesCode(sockets))
+	mux.Handle("/healthz", metrics.route("healthz", origins.explain(api.Health(repairs.state))))
 	mux.Handle("/metrics", metrics.handler())
 	return &Server{config, limits, mux, repairs, sockets}, nil
 }

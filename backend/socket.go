@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -12,34 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"cmend/backend/api"
-	"cmend/internal/engine"
 )
-
-// request and reply are the messages of /api/v1/ws; docs/api.md describes them.
-type request struct {
-	Type string  `json:"type"`
-	ID   int64   `json:"id"`
-	Code *string `json:"code"`
-}
-
-type reply struct {
-	Type   string         `json:"type"`
-	ID     int64          `json:"id"`
-	Answer *engine.Answer `json:"answer,omitempty"`
-	Status int            `json:"status,omitempty"`
-	Error  string         `json:"error,omitempty"`
-}
-
-var (
-	errMessage  = &api.Error{Status: http.StatusBadRequest, Message: `A message must be JSON text like {"type": "fix", "id": 1, "code": "..."}.`}
-	errTooMany  = &api.Error{Status: http.StatusTooManyRequests, Message: "Too many requests on this connection are unanswered; wait for one."}
-	errStopping = &api.Error{Status: http.StatusServiceUnavailable, Message: "The server is stopping; try again in a moment."}
-)
-
-func errorReply(id int64, err error) reply {
-	known := api.AsError(err)
-	return reply{Type: "error", ID: id, Status: known.Status, Error: known.Message}
-}
 
 var upgrader = websocket.Upgrader{
 	CheckOrigin: func(*http.Request) bool { return true }, // origins.guard has checked
@@ -50,7 +24,7 @@ var upgrader = websocket.Upgrader{
 
 // sockets serves /api/v1/ws.
 type sockets struct {
-	fix      api.FixFunc
+	jobs     map[string]api.Job // by the type of their message
 	limits   limits
 	open     prometheus.Gauge
 	draining chan struct{}  // closed at shutdown
@@ -103,28 +77,36 @@ func (s *sockets) read(ctx context.Context, conn *websocket.Conn, requests chan<
 // answer is the connection's only writer. It returns when the client has gone, or when the server is
 // stopping and owes no reply.
 func (s *sockets) answer(ctx context.Context, conn *websocket.Conn, requests <-chan request) {
-	replies := make(chan reply, s.limits.perSocket) // room for all, so that no repair outlives the socket
+	finished := make(chan *task, s.limits.perSocket) // room for all, so that no job outlives the socket
 	ping := time.NewTicker(s.limits.idle / 3)
 	defer ping.Stop()
-	draining, stopping, owed := s.draining, false, 0
-	for !stopping || owed > 0 {
+	draining, stopping := s.draining, false
+	owed := map[*task]bool{} // not by id, which a careless client may repeat
+	for !stopping || len(owed) > 0 {
 		var err error
 		select {
 		case next := <-requests:
 			switch {
-			case next.Type != "fix" || next.Code == nil:
+			case next.Type == "hello":
+				err = s.write(conn, hello(next.ID, s.jobs))
+			case next.Type == "cancel":
+				for started := range owed {
+					if started.id == next.ID {
+						started.cancel(errCancelled)
+					}
+				}
+			case s.jobs[next.Type] == nil || next.Code == nil:
 				err = s.write(conn, errorReply(next.ID, errMessage))
 			case stopping:
 				err = s.write(conn, errorReply(next.ID, errStopping))
-			case owed == s.limits.perSocket:
+			case len(owed) == s.limits.perSocket:
 				err = s.write(conn, errorReply(next.ID, errTooMany))
 			default:
-				owed++
-				go func() { replies <- s.repair(ctx, next) }()
+				owed[begin(ctx, s.jobs[next.Type], next, finished)] = true
 			}
-		case done := <-replies:
-			owed--
-			err = s.write(conn, done)
+		case done := <-finished:
+			delete(owed, done)
+			err = s.write(conn, done.reply)
 		case <-ping.C:
 			err = conn.WriteControl(websocket.PingMessage, nil, s.deadline())
 		case <-draining:
@@ -139,12 +121,26 @@ func (s *sockets) answer(ctx context.Context, conn *websocket.Conn, requests <-c
 	_ = conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseGoingAway, ""), s.deadline())
 }
 
-func (s *sockets) repair(ctx context.Context, next request) reply {
-	answer, err := s.fix(ctx, *next.Code)
-	if err != nil {
-		return errorReply(next.ID, err)
-	}
-	return reply{Type: "answer", ID: next.ID, Answer: &answer}
+// task is one request at work.
+type task struct {
+	id     int64
+	cancel context.CancelCauseFunc
+	reply  reply // set once it is finished
+}
+
+func begin(ctx context.Context, job api.Job, next request, finished chan<- *task) *task {
+	ctx, cancel := context.WithCancelCause(ctx)
+	t := &task{id: next.ID, cancel: cancel}
+	go func() {
+		defer cancel(nil)
+		answer, err := job(ctx, next.Request)
+		t.reply = reply{Type: "answer", ID: t.id, Answer: answer}
+		if err != nil {
+			t.reply = errorReply(t.id, cmp.Or(context.Cause(ctx), err))
+		}
+		finished <- t
+	}()
+	return t
 }
 
 func (s *sockets) write(conn *websocket.Conn, message reply) error {

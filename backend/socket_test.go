@@ -14,7 +14,7 @@ func TestSocketAnswers(t *testing.T) {
 	s := start(t, Config{}, defaultLimits())
 	conn := s.dial()
 	ask(t, conn, 7, broken)
-	if got := expectReply(t, conn, 7, 0).Answer.Code; got != correct {
+	if got := expectReply(t, conn, 7, 0).Answer.(map[string]any)["code"]; got != correct {
 		t.Errorf("got %q", got)
 	}
 	ask(t, conn, 8, "")
@@ -118,4 +118,24 @@ func expectGoingAway(t *testing.T, conn *websocket.Conn) {
 	if _, _, err := conn.ReadMessage(); !websocket.IsCloseError(err, websocket.CloseGoingAway) {
 		t.Errorf("got %v, want close code 1001", err)
 	}
+}
+
+func TestCancelStopsOnlyItsOwnWork(t *testing.T) {
+	limits := defaultLimits()
+	limits.running = 2
+	gate := newGate()
+	conn := startFull(t, gate.check, limits).dial()
+	ask(t, conn, 1, correct)
+	ask(t, conn, 2, correct)
+	<-gate.entered
+	<-gate.entered
+	ask(t, conn, 3, correct) // waits for its turn
+	for _, id := range []int64{3, 1} {
+		send(t, conn, map[string]any{"type": "cancel", "id": 99}) // has no reply
+		send(t, conn, map[string]any{"type": "cancel", "id": id})
+		expectReply(t, conn, id, 499)
+	}
+	<-gate.cancelled
+	close(gate.open)
+	expectReply(t, conn, 2, 0)
 }

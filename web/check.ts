@@ -36,7 +36,8 @@ export async function runCheck(check: Check, watcher: Watcher): Promise<Answer> 
 
   note({ waitingFor: "browser" });
   try {
-    const { backend } = await loadSettings();
+    const settings = await loadSettings();
+    const { backend } = settings;
     try {
       accept(await quickFix(check.code), { waitingFor: backend ? "server" : undefined });
     } catch (error) {
@@ -44,7 +45,7 @@ export async function runCheck(check: Check, watcher: Watcher): Promise<Answer> 
     }
     if (backend && watcher.wanted()) {
       const url = fileUrl(backend);
-      const answer = await fullFix(url, check.code, () => note({ waitingFor: "server", sentTo: url.host }));
+      const answer = await fullFix(settings, check.code, () => note({ waitingFor: "server", sentTo: url.host }));
       const problem = answer.checker === "quick" ? "The server's compiler is not ready." : undefined;
       accept(answer, { waitingFor: undefined, problem });
     }

@@ -1,65 +1,73 @@
-// The full tier: one websocket for all the elements of a page, opened when it is needed.
+// The full tier: what an element asks of the server. Every rejection is a sentence, or the signal's reason.
 import type { Answer } from "./answer";
+import { lowerHelp } from "./course";
+import { Link, Unreachable } from "./link";
+import type { Settings } from "./settings";
 
-const CONNECT_MS = 5_000;
+export { Unreachable };
+
+const SLOW_MS = 4_000;
 /** Longer than the server's own limit, so that its reason gets here first. */
 const ANSWER_MS = 70_000;
+/** The server closes a websocket for a larger message, and other elements' requests would go with it. */
+const MAX_MESSAGE_BYTES = 6 << 20;
 
-type Reply = { type: "answer"; id: number; answer: Answer } | { type: "error"; id: number; error: string };
+const links = new Map<string, Link>();
 
-let connection: Promise<WebSocket> | undefined;
-let lastId = 0;
-const waiting = new Map<number, { resolve(answer: Answer): void; reject(error: Error): void }>();
+function linkTo({ backend }: Settings): Link {
+  if (!backend) throw new Error("This page has no server.");
+  const link = links.get(backend) ?? new Link(backend);
+  links.set(backend, link);
+  return link;
+}
 
-/** Asks the server. onSent is called when the code leaves the browser, which it may never do. */
-export async function fullFix(backend: URL, code: string, onSent: () => void): Promise<Answer> {
-  connection ??= connect(backend).catch((cause: unknown) => {
-    connection = undefined;
-    throw new Error("The server could not be reached.", { cause });
-  });
-  const socket = await connection;
-  const id = ++lastId;
-  let timer: number | undefined;
-  try {
-    return await new Promise<Answer>((resolve, reject) => {
-      waiting.set(id, { resolve, reject });
-      timer = window.setTimeout(() => abandon(socket, "The server did not answer in time."), ANSWER_MS);
-      socket.send(JSON.stringify({ type: "fix", id, code }));
-      onSent();
-    });
-  } finally {
-    clearTimeout(timer);
-    waiting.delete(id);
+/**
+ * onSent is called when the code leaves the browser, which it may never do. Aborting the signal stops the server's
+ * work. onSlow is called once if the answer keeps the student waiting.
+ */
+export async function fullFix(
+  settings: Settings,
+  code: string,
+  onSent: () => void,
+  signal?: AbortSignal,
+  onSlow?: () => void,
+): Promise<Answer> {
+  const answer = (await ask(settings, "fix", { code }, { onSent, signal, onSlow })) as Answer | undefined;
+  if (!Array.isArray(answer?.fixes)) throw new Error("The server's answer could not be read.");
+  // A server from before requests had a course gives the step of its own course.
+  if (lowerHelp(answer.help, settings.dialect.help) !== answer.help) {
+    throw new Error("The server is too old to keep to this course's step of help.");
   }
+  return answer;
 }
 
-async function connect(backend: URL): Promise<WebSocket> {
-  const socket = new WebSocket(backend.href.replace(/^http/, "ws"));
-  const timer = setTimeout(() => socket.close(), CONNECT_MS);
-  await new Promise((resolve, reject) => {
-    socket.onopen = resolve;
-    socket.onclose = reject;
-  }).finally(() => clearTimeout(timer));
-  socket.onclose = () => abandon(socket, "The connection to the server was lost.");
-  socket.onmessage = ({ data }) => {
-    try {
-      deliver(JSON.parse(data));
-    } catch {
-      abandon(socket, "The server's answer could not be read.");
-    }
-  };
-  return socket;
+/** After an Unreachable, resolves when it is worth asking again. */
+export function serverBack(settings: Settings, signal: AbortSignal): Promise<void> {
+  return linkTo(settings).back(signal);
 }
 
-/** Ignores other types of message, which a later server may add. */
-function deliver(reply: Reply): void {
-  if (reply.type === "answer") waiting.get(reply.id)?.resolve(reply.answer);
-  if (reply.type === "error") waiting.get(reply.id)?.reject(new Error(reply.error));
+interface Progress {
+  onSent: () => void;
+  signal: AbortSignal | undefined;
+  onSlow: (() => void) | undefined;
 }
 
-function abandon(socket: WebSocket, reason: string): void {
-  socket.onclose = null;
-  socket.close();
-  connection = undefined;
-  for (const request of waiting.values()) request.reject(new Error(reason));
+async function ask(settings: Settings, type: string, request: object, progress: Progress): Promise<unknown> {
+  const { onSent, signal, onSlow } = progress;
+  signal?.throwIfAborted();
+  const body = { ...request, course: settings.forServer };
+  if (new Blob([JSON.stringify(body)]).size > MAX_MESSAGE_BYTES) throw new Error("This is too large for the server.");
+
+  const stop = new AbortController();
+  const cancel = () => stop.abort(signal?.reason);
+  signal?.addEventListener("abort", cancel);
+  const slow = setTimeout(() => onSlow?.(), SLOW_MS);
+  const late = setTimeout(() => stop.abort(new Unreachable("The server did not answer in time.")), ANSWER_MS);
+  try {
+    return await linkTo(settings).ask(type, body, stop.signal, onSent);
+  } finally {
+    clearTimeout(slow);
+    clearTimeout(late);
+    signal?.removeEventListener("abort", cancel);
+  }
 }

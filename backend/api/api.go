@@ -15,53 +15,73 @@ import (
 // MaxMessageBytes fits the largest program even if JSON spends six bytes, \u00XX, on each of its bytes.
 const MaxMessageBytes = 6*engine.MaxBytes + 1024
 
+// Request is the body of a POST, and the same fields of a websocket's message.
+type Request struct {
+	Code *string `json:"code"`
+	// Course amends the server's dialect for this request.
+	Course json.RawMessage `json:"course,omitempty"`
+}
+
+// Program returns the engine's request, in the dialect of course as this request amends it.
+func (r Request) Program(course engine.Request) (engine.Request, error) {
+	dialect, err := course.Dialect.Amend(r.Course)
+	if err != nil {
+		return engine.Request{}, &Error{http.StatusBadRequest, sentence(err)}
+	}
+	return engine.Request{Code: *r.Code, Dialect: dialect}, nil
+}
+
+// Job answers one request, whose Code is not nil, with a value for JSON.
+type Job func(ctx context.Context, request Request) (any, error)
+
+// ServeHTTP serves the job's POST route.
+func (job Job) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	request, err := readRequest(w, r)
+	if err != nil {
+		AsError(err).ServeHTTP(w, r)
+		return
+	}
+	answer, err := job(r.Context(), request)
+	if err != nil {
+		AsError(err).ServeHTTP(w, r)
+		return
+	}
+	writeJSON(w, http.StatusOK, answer)
+}
+
 // FixFunc repairs one program as the course's dialect defines it.
 type FixFunc func(ctx context.Context, code string) (engine.Answer, error)
 
-// Fix serves POST /api/v1/fix.
+// Fix serves POST /api/v1/fix for a host that has one course, and takes none from its requests.
 func Fix(fix FixFunc) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		code, err := readCode(w, r)
-		if err != nil {
-			AsError(err).ServeHTTP(w, r)
-			return
-		}
-		answer, err := fix(r.Context(), code)
-		if err != nil {
-			AsError(err).ServeHTTP(w, r)
-			return
-		}
-		writeJSON(w, http.StatusOK, answer)
-	})
+	return Job(func(ctx context.Context, request Request) (any, error) { return fix(ctx, *request.Code) })
 }
 
-func readCode(w http.ResponseWriter, r *http.Request) (string, error) {
+func readRequest(w http.ResponseWriter, r *http.Request) (Request, error) {
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", "POST")
-		return "", &Error{http.StatusMethodNotAllowed, "Send the program with POST."}
+		return Request{}, &Error{http.StatusMethodNotAllowed, "Send the program with POST."}
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxMessageBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return "", engine.ErrTooLarge
+		return Request{}, engine.ErrTooLarge
 	}
 	if err != nil {
-		return "", &Error{http.StatusBadRequest, "The request broke off before its end; send it again."}
+		return Request{}, &Error{http.StatusBadRequest, "The request broke off before its end; send it again."}
 	}
 	// The decoder would swap bad bytes for U+FFFD, and the answer would then be for another program.
 	if !utf8.Valid(body) {
-		return "", &Error{http.StatusBadRequest, "The body is not UTF-8 text; send JSON in UTF-8."}
+		return Request{}, &Error{http.StatusBadRequest, "The body is not UTF-8 text; send JSON in UTF-8."}
 	}
-	var request struct {
-		Code *string `json:"code"`
-	}
+	var request Request
 	if json.Unmarshal(body, &request) != nil || request.Code == nil {
-		return "", &Error{http.StatusBadRequest, `The body must be JSON like {"code": "int main(void) { return 0; }"}.`}
+		return Request{}, &Error{http.StatusBadRequest, `The body must be JSON like {"code": "int main(void) { return 0; }"}.`}
 	}
-	return *request.Code, nil
+	return request, nil
 }
 
 // Health serves /healthz. state returns the checker that judges a request now, and how far the
-// compiler is: "starting", "ready", "failed" or "off".
+// compiler is: "starting", "ready", "failed", "off", or "forbidden" if the course lets no code be sent.
 func Health(state func() (checker, compiler string)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {

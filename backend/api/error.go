@@ -24,6 +24,9 @@ func (e *Error) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, e.Status, e)
 }
 
+// ErrForbidden answers code that is sent although the course forbids it.
+var ErrForbidden = &Error{http.StatusForbidden, "The server's course does not allow code to be sent to it."}
+
 // AsError chooses the status and the sentence for err. It keeps the server's own failures to itself.
 func AsError(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {

@@ -78,20 +78,30 @@ func (f engineFlags) startCompiler(ctx context.Context) (compiler engine.Compile
 	return clang, func() { _ = clang.Close() }, nil
 }
 
-// dialect reads the course file: that of --config, or else the nearest in folder or above.
-func (f engineFlags) dialect(folder string) (source.Dialect, error) {
+// course reads the course file: that of --config, or else the nearest in folder or above.
+func (f engineFlags) course(folder string) (course.Course, error) {
 	if f.Config != "" {
 		return course.Load(f.Config)
 	}
 	return course.Nearest(folder)
 }
 
-// servedDialect is the one dialect for all code from the network. It holds every header under -I, so
+func (f engineFlags) dialect(folder string) (source.Dialect, error) {
+	found, err := f.course(folder)
+	return found.Dialect, err
+}
+
+// servedCourse is the one course for all code from the network. It holds every header under -I, so
 // that no request causes a file to be read.
-func (f engineFlags) servedDialect() (source.Dialect, error) {
-	dialect, err := f.dialect(".")
-	if err != nil {
-		return source.Dialect{}, err
+func (f engineFlags) servedCourse() (course.Course, error) {
+	found, err := f.course(".")
+	if err == nil {
+		found.Dialect, err = course.WithFolders(found.Dialect, f.Include)
 	}
-	return course.WithFolders(dialect, f.Include)
+	return found, err
+}
+
+func (f engineFlags) servedDialect() (source.Dialect, error) {
+	found, err := f.servedCourse()
+	return found.Dialect, err
 }

@@ -44,6 +44,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return compiler, err
 	}
 	switch {
+	case config.ForbidCode: // a compiler would have nothing to do
 	case c.Flags.CC != "":
 		// An installed compiler starts at once, so a wrong name can stop the server before anyone relies on it.
 		compiler, err := start(ctx)
@@ -76,11 +77,12 @@ func (c *serveCommand) config() (backend.Config, error) {
 	if err != nil {
 		return backend.Config{}, err
 	}
-	dialect, err := c.Flags.servedDialect()
+	course, err := c.Flags.servedCourse()
 	return backend.Config{
 		Page:         page,
 		Proposer:     quick.Proposer,
-		Dialect:      dialect,
+		Dialect:      course.Dialect,
+		ForbidCode:   course.ForbidsSending,
 		AllowOrigins: c.AllowOrigin,
 		Log:          slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	}, err

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -18,12 +18,23 @@ import (
 // FileName is the name of the course file.
 const FileName = "cmend.toml"
 
+// Course is what a course file sets.
+type Course struct {
+	Dialect source.Dialect
+	// ForbidsSending says that a student's code may not leave the browser.
+	ForbidsSending bool
+	// Tests are folders of NAME.in and NAME.out, or single .in files. Only what runs them reads them.
+	Tests []string
+	// Compare is "exact", "trim", or empty for the default.
+	Compare string
+}
+
 // Nearest loads the course file in folder, or else the nearest one above it. Without any, it returns
-// the default dialect.
-func Nearest(folder string) (source.Dialect, error) {
+// the default course.
+func Nearest(folder string) (Course, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
-		return source.Dialect{}, err
+		return Course{}, err
 	}
 	for {
 		path := filepath.Join(folder, FileName)
@@ -31,23 +42,23 @@ func Nearest(folder string) (source.Dialect, error) {
 			return Load(path)
 		}
 		if filepath.Dir(folder) == folder {
-			return source.Dialect{}, nil
+			return Course{}, nil
 		}
 		folder = filepath.Dir(folder)
 	}
 }
 
 // Load reads the course file at path, and the headers that it names.
-func Load(path string) (source.Dialect, error) {
+func Load(path string) (Course, error) {
 	file, err := textfile.Read(path)
 	if err != nil {
-		return source.Dialect{}, fmt.Errorf("%s: %w", path, err)
+		return Course{}, fmt.Errorf("%s: %w", path, err)
 	}
-	dialect, err := parse(file.Unmarked(), filepath.Dir(path))
+	course, err := parse(file.Unmarked(), filepath.Dir(path))
 	if mistake, ok := errors.AsType[toml.ParseError](err); ok {
-		return source.Dialect{}, fmt.Errorf("%s:%d: %s", path, mistake.Position.Line, mistake.Message)
+		return Course{}, fmt.Errorf("%s:%d: %s", path, mistake.Position.Line, mistake.Message)
 	}
-	return dialect, err
+	return course, err
 }
 
 // setter takes a key's value from the TOML decoder, which adds the key's line to any error.
@@ -55,72 +66,98 @@ type setter func(value any) error
 
 func (s setter) UnmarshalTOML(value any) error { return s(value) }
 
-func parse(text, folder string) (source.Dialect, error) {
+func parse(text, folder string) (Course, error) {
 	var top toml.Primitive
 	document, err := toml.Decode(text, &top)
 	if err != nil {
-		return source.Dialect{}, err
+		return Course{}, err
 	}
-	var dialect source.Dialect
+	var course Course
 	for _, key := range document.Keys() {
 		value := top
 		for _, part := range key { // a dotted key has several parts, and only the last has a line
 			var table map[string]toml.Primitive
 			if err := document.PrimitiveDecode(value, &table); err != nil {
-				return source.Dialect{}, err
+				return Course{}, err
 			}
 			value = table[part]
 		}
-		decode := setter(func(value any) error { return set(&dialect, key.String(), value, folder) })
+		decode := setter(func(value any) error { return course.set(key.String(), value, folder) })
 		if err := document.PrimitiveDecode(value, &decode); err != nil {
-			return source.Dialect{}, err
+			return Course{}, err
 		}
 	}
-	return dialect, nil
+	return course, nil
 }
 
-func set(dialect *source.Dialect, key string, value any, folder string) (err error) {
-	var ok bool
+// set has a twin in web/course.ts, for a course file that the page fetches.
+func (c *Course) set(key string, value any, folder string) (err error) {
+	var paths []string
 	switch key {
 	case "standard":
-		if dialect.Standard, _ = value.(string); !slices.Contains(source.Standards, dialect.Standard) {
-			return fmt.Errorf(`standard is %#v, and must be one of "%s"`, value, strings.Join(source.Standards, `", "`))
-		}
+		c.Dialect.Standard, err = oneOf(source.Standards, key, value)
 	case "warnings_as_errors":
-		if dialect.WarningsAsErrors, ok = value.(bool); !ok {
-			return fmt.Errorf("warnings_as_errors is %#v, and must be true or false, without quotes", value)
-		}
+		c.Dialect.WarningsAsErrors, err = truth(key, value)
 	case "help":
-		step, _ := value.(string)
-		if dialect.Help = source.Help(step); !slices.Contains(source.HelpSteps, dialect.Help) {
-			return fmt.Errorf("help is %#v, and must be one of %q", value, source.HelpSteps)
-		}
+		c.Dialect.Help, err = oneOf(source.HelpSteps, key, value)
 	case "headers":
-		dialect.Headers, err = listedHeaders(value, folder)
+		if paths = listed(value, folder); paths == nil {
+			return errors.New(`headers must be a list of files or folders, such as ["course.h", "include"]`)
+		}
+		c.Dialect.Headers, err = readHeaders(paths)
+	case "send_code":
+		allowed, err := truth(key, value)
+		c.ForbidsSending = !allowed
+		return err
+	case "tests":
+		if one, ok := value.(string); ok {
+			value = []any{one}
+		}
+		if c.Tests = listed(value, folder); c.Tests == nil {
+			return errors.New(`tests must be a folder, such as "tests", or a list of files, such as ["small.in", "large.in"]`)
+		}
+	case "compare":
+		c.Compare, err = oneOf([]string{"exact", "trim"}, key, value)
 	default:
-		return fmt.Errorf("there is no setting called %q; the settings are standard, warnings_as_errors, headers and help", key)
+		return fmt.Errorf("there is no setting called %q; the settings are standard, warnings_as_errors, headers, help, send_code, tests and compare", key)
 	}
 	return err
 }
 
-func listedHeaders(value any, folder string) (map[string]string, error) {
-	errNotList := errors.New(`headers must be a list of files or folders, such as ["course.h", "include"]`)
+func oneOf[T ~string](allowed []T, key string, value any) (T, error) {
+	var quoted []string
+	for _, choice := range allowed {
+		if value == string(choice) {
+			return choice, nil
+		}
+		quoted = append(quoted, strconv.Quote(string(choice)))
+	}
+	return "", fmt.Errorf("%s is %#v, and must be one of %s", key, value, strings.Join(quoted, ", "))
+}
+
+func truth(key string, value any) (bool, error) {
+	if yes, ok := value.(bool); ok {
+		return yes, nil
+	}
+	return false, fmt.Errorf("%s is %#v, and must be true or false, without quotes", key, value)
+}
+
+// listed returns a list's paths, which are relative to folder, or nil if value is no such list.
+func listed(value any, folder string) []string {
 	list, ok := value.([]any)
 	if !ok {
-		return nil, errNotList
+		return nil
 	}
-	headers := headerSet{}
+	paths := []string{}
 	for _, item := range list {
 		path, _ := item.(string)
 		if path == "" {
-			return nil, errNotList
+			return nil
 		}
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(folder, path)
 		}
-		if err := headers.addPath(path); err != nil {
-			return nil, err
-		}
+		paths = append(paths, path)
 	}
-	return headers, nil
+	return paths
 }

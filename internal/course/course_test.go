@@ -36,6 +36,8 @@ func expectDialect(t *testing.T, want source.Dialect) func(source.Dialect, error
 	}
 }
 
+func dialectOf(course Course, err error) (source.Dialect, error) { return course.Dialect, err }
+
 func TestLoad(t *testing.T) {
 	enter(t, files{
 		"cs1/cmend.toml":        "standard = 'gnu11'\nwarnings_as_errors = true\nheaders = ['lib/io.h', 'include']",
@@ -46,22 +48,22 @@ func TestLoad(t *testing.T) {
 		"cs1/include/list.c":    "not a header",
 	})
 	want := source.Dialect{Standard: "gnu11", WarningsAsErrors: true, Headers: files{"io.h": "io", "ds/list.h": "list"}}
-	expectDialect(t, want)(Load("cs1/cmend.toml"))
+	expectDialect(t, want)(dialectOf(Load("cs1/cmend.toml")))
 }
 
 func TestLoadReadsTheFormsThatEditorsSave(t *testing.T) {
 	const text = "# for term 1\r\nstandard = \"c11\"\r\n"
 	for _, raw := range []string{text, "\ufeff" + text, "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"} {
 		enter(t, files{FileName: raw})
-		expectDialect(t, source.Dialect{Standard: "c11"})(Load(FileName))
+		expectDialect(t, source.Dialect{Standard: "c11"})(dialectOf(Load(FileName)))
 	}
 }
 
 func TestNearest(t *testing.T) {
 	enter(t, files{"a/cmend.toml": "standard = 'c89'", "a/b/cmend.toml": "standard = 'c17'", "a/c/d/x.c": ""})
-	expectDialect(t, source.Dialect{Standard: "c17"})(Nearest("a/b"))
-	expectDialect(t, source.Dialect{Standard: "c89"})(Nearest("a/c/d"))
-	expectDialect(t, source.Dialect{})(Nearest("."))
+	expectDialect(t, source.Dialect{Standard: "c17"})(dialectOf(Nearest("a/b")))
+	expectDialect(t, source.Dialect{Standard: "c89"})(dialectOf(Nearest("a/c/d")))
+	expectDialect(t, source.Dialect{})(dialectOf(Nearest(".")))
 }
 
 func TestMistakesNameFileLineAndCause(t *testing.T) {
@@ -74,6 +76,9 @@ func TestMistakesNameFileLineAndCause(t *testing.T) {
 		"\nstandard = c99":                 `cmend.toml:2: expected value`,
 		"warnings_as_errors = 'yes'":       `cmend.toml:1: warnings_as_errors is "yes", and must be true or false`,
 		"headers = 'a.h'":                  `cmend.toml:1: headers must be a list`,
+		"send_code = 'no'":                 `cmend.toml:1: send_code is "no", and must be true or false`,
+		"tests = 3":                        `cmend.toml:1: tests must be a folder`,
+		"compare = 'loose'":                `cmend.toml:1: compare is "loose", and must be one of "exact", "trim"`,
 		"headers = [1]":                    `cmend.toml:1: headers must be a list`,
 		"\nheaders = ['gone.h']":           `cmend.toml:2: gone.h: there is no such file`,
 		"standard = 'c99'\nstandard = 'x'": `cmend.toml:2: Key 'standard' has already been defined`,
@@ -94,7 +99,7 @@ func TestWithFoldersLeavesItsArgumentAlone(t *testing.T) {
 }
 
 func TestHeadersAreBounded(t *testing.T) {
-	for count, size := range map[int]int{maxHeaders + 1: 1, 5: maxHeaderBytes / 4} {
+	for count, size := range map[int]int{source.MaxHeaders + 1: 1, 5: source.MaxHeaderBytes / 4} {
 		tree := files{}
 		for i := range count {
 			tree[fmt.Sprintf("%d.h", i)] = strings.Repeat(" ", size)

@@ -11,22 +11,21 @@ import (
 	"cmend/internal/textfile"
 )
 
-// Every check is handed all the headers, so each source of them is bounded.
-const (
-	maxHeaders     = 256
-	maxHeaderBytes = 4 << 20 // all of them together
-)
-
 // WithFolders returns dialect with every header in folders added. It is for code from the network,
 // which must not choose what is read.
 func WithFolders(dialect source.Dialect, folders []string) (source.Dialect, error) {
+	headers, err := readHeaders(folders)
+	return headers.over(dialect), err
+}
+
+func readHeaders(paths []string) (headerSet, error) {
 	headers := headerSet{}
-	for _, folder := range folders {
-		if err := headers.addPath(folder); err != nil {
-			return source.Dialect{}, err
+	for _, path := range paths {
+		if err := headers.addPath(path); err != nil {
+			return nil, err
 		}
 	}
-	return headers.over(dialect), nil
+	return headers, nil
 }
 
 // headerSet holds the text of headers, by the name that #include gives them.
@@ -67,8 +66,8 @@ func (h headerSet) add(name, path string) error {
 	for _, text := range h {
 		size += len(text)
 	}
-	if len(h) > maxHeaders || size > maxHeaderBytes {
-		return fmt.Errorf("%s: this is one header too many; cmend reads %d at most, %d MB in all", path, maxHeaders, maxHeaderBytes>>20)
+	if len(h) > source.MaxHeaders || size > source.MaxHeaderBytes {
+		return fmt.Errorf("%s: this is one header too many; cmend reads %d at most, %d MB in all", path, source.MaxHeaders, source.MaxHeaderBytes>>20)
 	}
 	return nil
 }
