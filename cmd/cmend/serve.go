@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -9,13 +10,16 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/fatih/color"
+
 	"cmend/backend"
 	"cmend/internal/assets"
 	"cmend/internal/engine"
 )
 
 type serveCommand struct {
-	Addr        string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen; 127.0.0.1:8080 by default. Port 0 takes any free one."`
+	Addr        string   `placeholder:"HOST:PORT" help:"Where to listen; 127.0.0.1:8080 by default. Port 0 takes any free one."`
+	Classroom   bool     `help:"Serve the whole local network, on port 8080 unless --addr says otherwise, and print the address and a QR code for the room."`
 	AllowOrigin []string `placeholder:"ORIGIN" help:"Let pages of this site, such as https://cs.example.edu, use the API. May be repeated."`
 
 	Flags engineFlags `embed:""`
@@ -60,11 +64,19 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", c.Addr)
+	address := cmp.Or(c.Addr, "127.0.0.1:8080")
+	if c.Classroom {
+		address = cmp.Or(c.Addr, ":8080")
+	}
+	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr HOST:PORT", err)
 	}
-	fmt.Printf("cmend is serving its page at http://%s\n", listener.Addr())
+	if !c.Classroom {
+		fmt.Printf("cmend is serving its page at http://%s\n", listener.Addr())
+	} else if err := announce(color.Output, address, listener.Addr().(*net.TCPAddr).AddrPort(), adapters); err != nil {
+		return err
+	}
 	return server.Serve(ctx, listener)
 }
 
