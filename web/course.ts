@@ -134,7 +134,8 @@ async function fetchAll(paths: string[], base: URL, what: string): Promise<strin
 
 /** Fetches a text file of 1 MB at most. Each error is a sentence that starts with the file's address. */
 export async function fetchText(url: URL): Promise<string> {
-  const response = await fetch(url).catch(() => undefined);
+  const anonymous = document.documentElement.hasAttribute("data-cmend-anonymous"); // see frame.html
+  const response = await fetch(url, { credentials: anonymous ? "omit" : "same-origin" }).catch(() => undefined);
   if (!response)
     throw new Error(`${url} could not be fetched; check the connection, and that its site allows this page (CORS).`);
   if (!response.ok) throw new Error(`${url} gave HTTP ${response.status}; check the address.`);

@@ -32,7 +32,9 @@ export async function fullFix(
   signal?: AbortSignal,
   onSlow?: () => void,
 ): Promise<Answer> {
-  const answer = (await ask(settings, "fix", { code }, { onSent, signal, onSlow })) as Answer | undefined;
+  const answer = (await ask(settings, "fix", { code, confirm: true }, { onSent, signal, onSlow })) as
+    | Answer
+    | undefined;
   if (!Array.isArray(answer?.fixes)) throw new Error("The server's answer could not be read.");
   // A server from before requests had a course gives the step of its own course.
   if (lowerHelp(answer.help, settings.dialect.help) !== answer.help) {
