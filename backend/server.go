@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"cmend/backend/api"
+	"cmend/backend/internal/origins"
 	"cmend/internal/engine"
 	"cmend/internal/source"
 )
@@ -68,7 +69,7 @@ func New(config Config) (*Server, error) {
 }
 
 func newServer(config Config, limits limits) (*Server, error) {
-	origins, err := newOrigins(config.AllowOrigins)
+	sites, err := origins.New(config.AllowOrigins)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ func newServer(config Config, limits limits) (*Server, error) {
 		if config.ForbidCode {
 			next = api.ErrForbidden
 		}
-		return origins.guard(next)
+		return sites.Guard(next)
 	}
 
 	mux := http.NewServeMux()
@@ -93,7 +94,7 @@ func newServer(config Config, limits limits) (*Server, error) {
 		mux.Handle("/api/v1/"+name, metrics.route(name, takesCode(job)))
 	}
 	mux.Handle("/api/v1/ws", takesCode(sockets))
-	mux.Handle("/healthz", metrics.route("healthz", origins.explain(api.Health(repairs.state))))
+	mux.Handle("/healthz", metrics.route("healthz", sites.Explain(api.Health(repairs.state))))
 	mux.Handle("/metrics", metrics.handler())
 	return &Server{config, limits, mux, repairs, sockets}, nil
 }

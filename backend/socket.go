@@ -16,7 +16,7 @@ import (
 )
 
 var upgrader = websocket.Upgrader{
-	CheckOrigin: func(*http.Request) bool { return true }, // origins.guard has checked
+	CheckOrigin: func(*http.Request) bool { return true }, // package origins has checked
 	Error: func(w http.ResponseWriter, r *http.Request, status int, _ error) {
 		(&api.Error{Status: status, Message: "This address is a websocket; for plain HTTP, use POST /api/v1/fix."}).ServeHTTP(w, r)
 	},

@@ -20,6 +20,8 @@ type Request struct {
 	Code *string `json:"code"`
 	// Course amends the server's dialect for this request.
 	Course json.RawMessage `json:"course,omitempty"`
+	// Confirm asks for a compiler's word even on a sure answer. Only the edge would otherwise do without.
+	Confirm bool `json:"confirm,omitempty"`
 }
 
 // Program returns the engine's request, in the dialect of course as this request amends it.

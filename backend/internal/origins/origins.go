@@ -1,4 +1,5 @@
-package backend
+// Package origins decides which sites' pages may use the API.
+package origins
 
 import (
 	"fmt"
@@ -13,32 +14,33 @@ import (
 
 var errOrigin = &api.Error{
 	Status:  http.StatusForbidden,
-	Message: "This site may not use the server; start cmend serve with --allow-origin and the site's address.",
+	Message: "This site may not use the server; give its address to cmend serve as --allow-origin, or to the edge in ALLOW_ORIGINS.",
 }
 
-// origins decides which sites' pages may use the API.
-type origins struct {
+// Allowed is the server's own site, and the others that it names.
+type Allowed struct {
 	others *cors.Cors // nil if there are none: to package cors, an empty list means all
 }
 
-func newOrigins(allowed []string) (origins, error) {
+// New takes origins such as "https://cs.example.edu", each of which may hold one *.
+func New(allowed []string) (Allowed, error) {
 	if len(allowed) == 0 {
-		return origins{}, nil
+		return Allowed{}, nil
 	}
 	options := cors.Options{ExposedHeaders: []string{"Retry-After"}, MaxAge: 600}
 	for _, origin := range allowed {
 		origin = strings.TrimSuffix(origin, "/")
 		address, err := url.Parse(origin)
 		if origin != "*" && (err != nil || address.Host == "" || !strings.EqualFold(origin, address.Scheme+"://"+address.Host)) {
-			return origins{}, fmt.Errorf("%q is not an origin; write it like https://cs.example.edu, with no path", origin)
+			return Allowed{}, fmt.Errorf("%q is not an origin; write it like https://cs.example.edu, with no path", origin)
 		}
 		options.AllowedOrigins = append(options.AllowedOrigins, origin)
 	}
-	return origins{cors.New(options)}, nil
+	return Allowed{cors.New(options)}, nil
 }
 
-// guard refuses other sites outright. CORS alone would hide the reply from them but still do the work.
-func (o origins) guard(next http.Handler) http.Handler {
+// Guard refuses other sites outright. CORS alone would hide the reply from them but still do the work.
+func (o Allowed) Guard(next http.Handler) http.Handler {
 	if o.others != nil {
 		next = o.others.Handler(next)
 	}
@@ -51,9 +53,9 @@ func (o origins) guard(next http.Handler) http.Handler {
 	})
 }
 
-// explain is guard with a refusal that the refused page may read, so that it can say why its websocket failed.
-func (o origins) explain(next http.Handler) http.Handler {
-	guarded := o.guard(next)
+// Explain is Guard with a refusal that the refused page may read, so that it can say why its websocket failed.
+func (o Allowed) Explain(next http.Handler) http.Handler {
+	guarded := o.Guard(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !o.allow(r) {
 			w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -62,7 +64,7 @@ func (o origins) explain(next http.Handler) http.Handler {
 	})
 }
 
-func (o origins) allow(r *http.Request) bool {
+func (o Allowed) allow(r *http.Request) bool {
 	return sameOrigin(r) || o.others != nil && o.others.OriginAllowed(r)
 }
 
