@@ -1,4 +1,4 @@
-// The primitives on AVX2. Their code is in the two headers, written for either vector width.
+// The primitives on AVX2. Their code is in the headers, written for either vector width.
 
 #include "textflag.h"
 
@@ -35,6 +35,9 @@
 #define MULADD_FUNC ·mulAddAVX2
 #define GATHER_FUNC ·gatherAVX2
 #define SCATTER_FUNC ·scatterAVX2
+#define LOGISTIC_FUNC ·logisticAVX2
+#define QUADRATIC_FUNC ·quadraticAVX2
 
 #include "strip_amd64.h"
 #include "vector_amd64.h"
+#include "activation_amd64.h"

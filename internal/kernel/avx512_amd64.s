@@ -1,4 +1,4 @@
-// The primitives on AVX-512. Their code is in the two headers, written for either vector width.
+// The primitives on AVX-512. Their code is in the headers, written for either vector width.
 
 #include "textflag.h"
 
@@ -35,6 +35,9 @@
 #define MULADD_FUNC ·mulAddAVX512
 #define GATHER_FUNC ·gatherAVX512
 #define SCATTER_FUNC ·scatterAVX512
+#define LOGISTIC_FUNC ·logisticAVX512
+#define QUADRATIC_FUNC ·quadraticAVX512
 
 #include "strip_amd64.h"
 #include "vector_amd64.h"
+#include "activation_amd64.h"

@@ -22,6 +22,9 @@ type path struct {
 	gather  func(dst, table []float32, rows []int32, stride int)
 	scatter func(src, table []float32, rows []int32, stride int)
 
+	logistic  func(dst, x []float32, a, b, c float32)
+	quadratic func(dst, x, y []float32, a, b, c float32)
+
 	// transpose turns src: [block, cols] into dst: [cols, block]. It may be nil.
 	transpose func(dst, src []float32, cols, dstRow, srcRow int)
 }

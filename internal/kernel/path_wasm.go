@@ -2,12 +2,13 @@
 
 package kernel
 
-// Scatter is for training, which does not run in a browser.
+// Scatter is for training, and the last two are for recurrent networks. Neither runs in a browser.
 func vectorPaths() []path {
 	return []path{{
 		name: "wasm-simd", lanes: 4, wide: wideSIMD, narrow: narrowSIMD,
 		dot: dotSIMD, largest: largestSIMD, exp: expSIMD, combine: combineSIMD,
 		gate: gateSIMD, mulAdd: mulAddSIMD, gather: gatherSIMD, scatter: scatterGo,
+		logistic: logisticGo, quadratic: quadraticGo,
 	}}
 }
 

@@ -7,6 +7,7 @@ var reference = path{
 	name: "go", lanes: 1,
 	dot: dotGo, largest: largestGo, exp: expGo, combine: combineGo,
 	gate: gateGo, mulAdd: mulAddGo, gather: gatherGo, scatter: scatterGo,
+	logistic: logisticGo, quadratic: quadraticGo,
 }
 
 // matMulGo computes c = a·b + d.
@@ -97,5 +98,17 @@ func scatterGo(src, table []float32, rows []int32, stride int) {
 		for i, v := range src {
 			dst[i] += v
 		}
+	}
+}
+
+func logisticGo(dst, x []float32, a, b, c float32) {
+	for i := range dst {
+		dst[i] = b/(1+float32(math.Exp(float64(min(max(a*x[i], expFloor), -expFloor))))) + c
+	}
+}
+
+func quadraticGo(dst, x, y []float32, a, b, c float32) {
+	for i := range dst {
+		dst[i] = ((a*x[i]+b)*x[i] + c) * y[i]
 	}
 }

@@ -24,6 +24,36 @@
 	VMOVSHDUP    X0, X1;     \
 	op           X1, X0, X0
 
+// EXP_CONSTANTS fills V6-V14 for EXP.
+#define EXP_CONSTANTS \
+	LEAQ         ·expConstants(SB), DX; \
+	VBROADCASTSS 0(DX), V6;             \
+	VBROADCASTSS 4(DX), V7;             \
+	VBROADCASTSS 8(DX), V8;             \
+	VBROADCASTSS 12(DX), V9;            \
+	VBROADCASTSS 16(DX), V10;           \
+	VBROADCASTSS 20(DX), V11;           \
+	VBROADCASTSS 24(DX), V12;           \
+	VBROADCASTSS 28(DX), V13;           \
+	VBROADCASTSS 32(DX), V14
+
+// EXP sets V3 to e^V1, as exp.go describes. V2 holds n, V1 becomes r, and at the end n joins the exponent.
+#define EXP \
+	VMAXPS       V6, V1, V1;  \
+	VMULPS       V7, V1, V2;  \
+	VCVTPS2DQ    V2, V2;      \
+	VCVTDQ2PS    V2, V3;      \
+	VFNMADD231PS V8, V3, V1;  \
+	VMOVAPS      V9, V3;      \
+	VFMADD213PS  V10, V1, V3; \
+	VFMADD213PS  V11, V1, V3; \
+	VFMADD213PS  V12, V1, V3; \
+	VFMADD213PS  V13, V1, V3; \
+	VFMADD213PS  V14, V1, V3; \
+	VFMADD213PS  V14, V1, V3; \
+	VPSLLD       $23, V2, V2; \
+	VPADDD       V2, V3, V3
+
 // func(x, y []float32) float32
 TEXT DOT_FUNC(SB), NOSPLIT, $0-52
 	BEGIN
@@ -57,35 +87,13 @@ TEXT EXP_FUNC(SB), NOSPLIT, $0-60
 	BEGIN
 	MOVQ         x_base+24(FP), SI
 	VBROADCASTSS shift+48(FP), V5
-	LEAQ         ·expConstants(SB), DX
-	VBROADCASTSS 0(DX), V6
-	VBROADCASTSS 4(DX), V7
-	VBROADCASTSS 8(DX), V8
-	VBROADCASTSS 12(DX), V9
-	VBROADCASTSS 16(DX), V10
-	VBROADCASTSS 20(DX), V11
-	VBROADCASTSS 24(DX), V12
-	VBROADCASTSS 28(DX), V13
-	VBROADCASTSS 32(DX), V14
+	EXP_CONSTANTS
 	VXORPS       V0, V0, V0
 
 loop:
 	VMOVUPS      (SI)(AX*4), V1
 	VSUBPS       V5, V1, V1
-	VMAXPS       V6, V1, V1
-	VMULPS       V7, V1, V2
-	VCVTPS2DQ    V2, V2         // n
-	VCVTDQ2PS    V2, V3
-	VFNMADD231PS V8, V3, V1     // r
-	VMOVAPS      V9, V3
-	VFMADD213PS  V10, V1, V3
-	VFMADD213PS  V11, V1, V3
-	VFMADD213PS  V12, V1, V3
-	VFMADD213PS  V13, V1, V3
-	VFMADD213PS  V14, V1, V3
-	VFMADD213PS  V14, V1, V3    // e^r
-	VPSLLD       $23, V2, V2
-	VPADDD       V2, V3, V3     // n joins the exponent
+	EXP
 	VMOVUPS      V3, (DI)(AX*4)
 	VADDPS       V3, V0, V0
 	STEP(LANES, loop)
