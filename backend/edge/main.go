@@ -20,6 +20,11 @@ import (
 	"cmend/internal/source"
 )
 
+// maxBytes keeps a request well within a worker's 128 MB. Go needs about 260 bytes for each byte of a program.
+const maxBytes = 64 << 10
+
+var errTooLarge = &api.Error{Status: http.StatusRequestEntityTooLarge, Message: "This is larger than 64 KB, the most that the edge checks without a backend."}
+
 // edge is settings.json, as far as the API needs it, and the way to the backend.
 type edge struct {
 	Dialect  source.Dialect `json:"dialect"`
@@ -74,10 +79,14 @@ func (e edge) fix(ctx context.Context, request api.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if request.Confirm {
+	tooLarge := len(program.Code)+len(request.Course) > maxBytes
+	if request.Confirm || tooLarge {
 		if answer, err := e.backend.ask("fix", request, program.Dialect); err == nil {
 			return answer, nil
 		}
+	}
+	if tooLarge {
+		return nil, errTooLarge
 	}
 	proposer, err := engine.LoadProposer(weights.Edit)
 	if err != nil {

@@ -51,17 +51,23 @@ async function api(request: Request, env: Env): Promise<Response> {
     ALLOW_ORIGINS: env.ALLOW_ORIGINS ?? "",
     NETWORK: {
       // The library's client takes no deadline. A caller that hangs up ends the backend's work too.
-      fetch: (onward: Request, init: RequestInit) =>
-        fetch(onward, { ...init, signal: AbortSignal.any([request.signal, AbortSignal.timeout(patience)]) }),
+      async fetch(onward: Request, init: RequestInit) {
+        const signal = AbortSignal.any([request.signal, AbortSignal.timeout(patience)]);
+        const response = await fetch(onward, { ...init, signal });
+        if (!response.body) throw new Error("no body"); // the library would panic
+        return response;
+      },
     },
   };
   const binding = {} as { handleRequest(request: Request): Promise<Response> };
   const go = new Go();
-  await new Promise<void>((ready, failed) => {
+  return new Promise((resolve) => {
+    // Not at once: Go is in the middle of calling us.
+    const ready = () => queueMicrotask(() => binding.handleRequest(request).then(resolve, failed));
+    const failed = () => resolve(Response.json({ error: "The server failed on this program." }, { status: 500 }));
     const instance = new WebAssembly.Instance(program, { ...go.importObject, workers: { ready } });
     // syumai/workers reads this global as Go starts, before another request can replace it.
     Object.assign(globalThis, { context: { env: forGo, binding } });
-    go.run(instance).catch(failed);
+    go.run(instance).then(failed, failed); // Go ends before it has answered only if it panics
   });
-  return binding.handleRequest(request);
 }

@@ -1,4 +1,4 @@
-// The two ways to host the page, each on a free port of the loopback interface.
+// The hosts of the page and the sites around it, each on a free port of the loopback interface.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
@@ -31,9 +31,33 @@ export function staticHost(): Promise<Host> {
   const files = sirv("dist");
   return listen((request, response) => {
     if (!request.url?.startsWith(path)) return void response.writeHead(404).end();
+    response.setHeader("Access-Control-Allow-Origin", "*"); // as GitHub Pages does
     request.url = request.url.slice(path.length - 1);
     files(request, response);
   }, path);
+}
+
+export interface Site extends Host {
+  /** By path. A test fills these in once it knows the other hosts' addresses. */
+  files: Record<string, string | Buffer>;
+  headers: Record<string, string>;
+}
+
+/** A course's own site. */
+export async function courseSite(): Promise<Site> {
+  const content: Omit<Site, keyof Host> = { files: {}, headers: {} };
+  const host = await listen((request, response) => {
+    const file = content.files[request.url ?? ""];
+    const type = request.url === "/" ? "text/html; charset=utf-8" : "text/plain";
+    response.writeHead(file === undefined ? 404 : 200, { "Content-Type": type, ...content.headers }).end(file);
+  });
+  return Object.assign(content, host);
+}
+
+/** Calls a route of the API. */
+export async function post(host: Host, route: string, body: object, headers: Record<string, string> = {}) {
+  const response = await fetch(`${host.url}api/v1/${route}`, { method: "POST", body: JSON.stringify(body), headers });
+  return { status: response.status, body: await response.json() };
 }
 
 /** Runs `cmend serve`, and returns once its compiler, if it has one, is ready. */
