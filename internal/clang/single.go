@@ -23,10 +23,10 @@ func (c *Checker) FrontEnd(ctx context.Context, program string, dialect source.D
 
 // IR prints a program as unoptimised LLVM IR with its lines, for a target with the sizes of x86-64.
 func (c *Checker) IR(ctx context.Context, program string, dialect source.Dialect) (Result, error) {
-	asLinux := []string{"-D__linux__", "-D__unix__", "-U__wasm__", "-ffp-contract=off", "-fmath-errno"}
+	asLinux := []string{"-D__CMEND_RUN", "-D__linux__", "-D__unix__", "-U__wasm__", "-ffp-contract=off", "-fmath-errno"}
 	return c.single(ctx, wasm64, program, dialect, asLinux, []string{
 		"-emit-llvm", "-o", "-", "-O0", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
-		"-debug-info-kind=line-tables-only",
+		"-debug-info-kind=line-tables-only", "-fmacro-prefix-map=" + workDir + "/=",
 	})
 }
 

@@ -3,11 +3,20 @@
 package run
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
 
 	"cmend/internal/clang"
+	"cmend/internal/clang/messages"
+	"cmend/internal/run/ir"
+	"cmend/internal/run/lower"
 	"cmend/internal/source"
+	"cmend/internal/syntax/library"
 )
 
 // Variant names an int that a program may declare extern. It holds Options.Variant.
@@ -17,6 +26,8 @@ const Variant = "__cmend_variant"
 type Builder struct {
 	clang *clang.Checker
 	host  Host
+	mutex sync.Mutex
+	built *runtimeModule
 }
 
 // NewBuilder returns a builder that shares the checker's runner and precompiled headers.
@@ -36,13 +47,83 @@ type BuildError struct {
 	// Line is 0 if it is not known.
 	Line    int
 	Message string
+	// Offsets are where clang's errors start, in bytes, not counting a byte order mark.
+	Offsets []int
 }
 
-func (e *BuildError) Error() string { return e.Message }
+func (e *BuildError) Error() string {
+	if e.Line == 0 {
+		return e.Message
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
+}
 
 // Build compiles and loads a program. Close it when done.
 func (b *Builder) Build(ctx context.Context, code string, options BuildOptions) (*Program, error) {
-	return nil, errors.New("building is not written yet")
+	runtime, err := b.runtime(ctx)
+	if err != nil {
+		return nil, err
+	}
+	code = messages.WithoutMark(code)
+	result, err := b.clang.IR(ctx, code, options.Dialect)
+	if err != nil {
+		return nil, err
+	}
+	if result.ExitCode != 0 {
+		return nil, compileError(string(result.Stderr), code)
+	}
+	p := &Program{Lines: []int{}, code: code}
+	if p.lowered, err = translate(string(result.Stdout), code, runtime, options); err != nil {
+		return nil, err
+	}
+	p.coverage = options.Coverage
+	p.Lines = append(p.Lines, slices.Compact(slices.Sorted(slices.Values(p.lowered.Counters)))...)
+	if p.module, err = b.host.Load(ctx, runtime.wasm, p.lowered.Wasm); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func compileError(output, code string) *BuildError {
+	problem := &BuildError{Message: "the program does not compile"}
+	for _, m := range messages.Read(output, []messages.File{{Path: clang.ProgramPath, Text: code}}) {
+		if m.Warning {
+			continue
+		}
+		if problem.Offsets = append(problem.Offsets, m.Start); problem.Line == 0 {
+			problem.Line = lineAt(code, m.Start)
+			problem.Message += ": " + strings.ReplaceAll(m.Text, clang.MainAlias, "main")
+		}
+	}
+	return problem
+}
+
+// translate turns clang's IR into a module, and does the linker's checks.
+func translate(text, code string, runtime *runtimeModule, options BuildOptions) (*lower.Program, error) {
+	module, err := ir.Parse(text, clang.ProgramPath)
+	if err != nil {
+		return nil, &BuildError{Message: fmt.Sprintf("the sandbox cannot run this program (%v)", err)}
+	}
+	if !slices.ContainsFunc(module.Functions, func(f *ir.Function) bool { return f.Name == clang.MainAlias && f.Blocks != nil }) {
+		return nil, &BuildError{Message: "the program has no `main` function, so there is nothing to run"}
+	}
+	how := lower.Options{Runtime: runtime.exports, Main: clang.MainAlias, Variant: Variant}
+	if options.Coverage {
+		how.Statement = statements(code)
+	}
+	program, err := lower.Lower(module, how)
+	if err != nil {
+		return nil, &BuildError{Message: fmt.Sprintf("the sandbox cannot run this program: %v", err)}
+	}
+	for _, name := range slices.Sorted(maps.Keys(program.Missing)) {
+		if !library.Links(name) && !strings.HasPrefix(name, "__") {
+			return nil, &BuildError{
+				Line:    cmp.Or(program.Missing[name].Line(), firstUse(code, name)),
+				Message: fmt.Sprintf("`%s` is not defined in this file, and the sandbox runs one file at a time", name),
+			}
+		}
+	}
+	return program, nil
 }
 
 // FrontEnd runs clang's front end on a program, for x86-64 Linux, with arguments such as -ast-dump=json.

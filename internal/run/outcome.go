@@ -12,6 +12,8 @@ type Outcome struct {
 	Notes []Note `json:"notes"`
 	// Fuel is the steps taken: one for each turn of a loop and each call, and more for the library's work.
 	Fuel int64 `json:"-"`
+	// Consumed is the bytes of the standard input that were read.
+	Consumed int `json:"-"`
 	// Counts says how often each line ran, by its number; Counts[0] is unused. It needs BuildOptions.Coverage.
 	Counts []int64 `json:"-"`
 	// Writes divide Stdout, in order, by the line that printed it.
@@ -21,6 +23,8 @@ type Outcome struct {
 // Write says that the call on a line printed Stdout[Start:End].
 type Write struct {
 	Start, End, Line int
+	// Column is the call's, in bytes from 1.
+	Column int
 }
 
 // LineOf returns the line that printed the byte of Stdout at offset, or 0 if there is no such byte.

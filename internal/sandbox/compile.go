@@ -23,6 +23,8 @@ type compiled struct {
 	cache   wazero.CompilationCache
 	runtime wazero.Runtime
 	module  wazero.CompiledModule
+	// dir is the cache's folder, or "".
+	dir string
 }
 
 func (c compiled) close() error {
@@ -55,7 +57,7 @@ func compile(ctx context.Context, module []byte, options Options) (compiled, err
 func compileWith(ctx context.Context, module []byte, cache wazero.CompilationCache, dir string) (compiled, error) {
 	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExtendedConst)
-	c := compiled{cache: cache, runtime: wazero.NewRuntimeWithConfig(ctx, config)}
+	c := compiled{cache: cache, dir: dir, runtime: wazero.NewRuntimeWithConfig(ctx, config)}
 	if _, err := wasi_snapshot_preview1.Instantiate(ctx, c.runtime); err != nil {
 		return compiled{}, errors.Join(err, c.close())
 	}

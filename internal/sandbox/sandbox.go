@@ -136,6 +136,13 @@ func (s *Sandbox) takeMemory(ctx context.Context) (*memory, error) {
 
 // Run runs a job in a fresh instance of the module.
 func (s *Sandbox) Run(ctx context.Context, job clang.Job) (clang.Result, error) {
+	if job.Reusable && s.dir != "" {
+		return s.reuse(job, func() (clang.Result, error) { return s.runJob(ctx, job) })
+	}
+	return s.runJob(ctx, job)
+}
+
+func (s *Sandbox) runJob(ctx context.Context, job clang.Job) (clang.Result, error) {
 	mem, err := s.takeMemory(ctx)
 	if err != nil {
 		return clang.Result{}, err
