@@ -12,12 +12,15 @@ import (
 
 	"cmend/internal/coverage"
 	"cmend/internal/spectrum"
+	"cmend/training/ablation"
 )
 
 // rankerNamed returns the method that --method names. One that trains draws its bar on progress, if that is a
 // terminal. progress may be nil.
 func rankerNamed(name string, progress io.Writer) (spectrum.Ranker, error) {
 	switch name {
+	case "ablation":
+		return ablation.Ranker{Progress: progress}, nil
 	case "ochiai":
 		return spectrum.Ochiai{}, nil
 	case "tarantula":

@@ -67,8 +67,8 @@ type Ranker interface {
 type Ranking struct {
 	// Scores has a suspicion from 0 to 1 for each line of the matrix. It is 0 if no failing test ran the line.
 	Scores []float64
-	// Caveat says in whole sentences what the method cannot know from these tests. It is empty if
-	// some pass and some fail.
+	// Caveat says in whole sentences what the method cannot know from these tests, such as when none
+	// passes or none fails. It is otherwise empty.
 	Caveat string
 }
 

@@ -24,24 +24,6 @@ func (g *Graph) Project(rows matrix, groups *Groups, weight Tensor) Tensor {
 		func(dWeight matrix, _ []matrix, dY matrix) { packed.WeightGrad(dWeight, rows.Slice(0, dY.Rows), dY) })
 }
 
-// ReLU is max(x, 0).
-func (g *Graph) ReLU(x Tensor) Tensor {
-	return g.apply("relu", x.groups, x.size, []Tensor{x},
-		func(y matrix, x []matrix) {
-			for i, v := range x[0].Data {
-				y.Data[i] = max(v, 0)
-			}
-		},
-		func(dX matrix, x []matrix, dY matrix) {
-			clear(dX.Data)
-			for i, v := range x[0].Data {
-				if v > 0 {
-					dX.Data[i] = dY.Data[i]
-				}
-			}
-		})
-}
-
 // Label is the right answer to a question of yes or no, and how much it counts.
 type Label struct {
 	Yes    bool

@@ -46,13 +46,6 @@ func TestClassifierGradients(t *testing.T) {
 			return b.Pool(states, f, sequences)
 		},
 		"project": func(b *bench) Tensor { return b.Project(b.random(20, 7), b.windows, b.weights(7, 35)) },
-		"relu": func(b *bench) Tensor {
-			x := b.tokens(19)
-			for i, v := range b.parameters[0].Data { // away from the corner
-				b.parameters[0].Data[i] += float32(math.Copysign(0.1, float64(v)))
-			}
-			return b.ReLU(x)
-		},
 		"binary loss": func(b *bench) Tensor {
 			labels := make([]Label, 20)
 			for i := range labels {
