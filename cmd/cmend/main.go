@@ -18,6 +18,7 @@ var version = "dev"
 // commandLine lists the commands. Each has a Run method that returns an error, and may take a context.Context.
 type commandLine struct {
 	Fix        fixCommand                `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
+	Run        runCommand                `cmd:"" help:"Run a C program in the sandbox, or try it on tests."`
 	Explain    explainCommand            `cmd:"" help:"Explain a kind of mistake, with an example."`
 	Serve      serveCommand              `cmd:"" help:"Serve the web page and the API."`
 	Train      trainCommand              `cmd:"" help:"Train an edit model on C programs."`
@@ -39,7 +40,7 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
-	err := run(os.Args[1:])
+	err := execute(os.Args[1:])
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}
@@ -49,7 +50,7 @@ func main() {
 	}
 }
 
-func run(args []string) error {
+func execute(args []string) error {
 	parser := kong.Must(&commandLine{},
 		kong.Name("cmend"),
 		kong.Description("cmend finds and fixes mistakes in a beginner's C program. Start with: cmend fix hello.c"),

@@ -2,6 +2,7 @@ package clang
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"cmend/internal/clang/messages"
@@ -10,6 +11,8 @@ import (
 
 // ProgramPath is where FrontEnd and IR put the program.
 const ProgramPath = workDir + "/program.c"
+
+var poison = regexp.MustCompile(` poison[,)]`)
 
 // Runner returns where the checker's jobs run.
 func (c *Checker) Runner() Runner {
@@ -24,10 +27,19 @@ func (c *Checker) FrontEnd(ctx context.Context, program string, dialect source.D
 // IR prints a program as unoptimised LLVM IR with its lines, for a target with the sizes of x86-64.
 func (c *Checker) IR(ctx context.Context, program string, dialect source.Dialect) (Result, error) {
 	asLinux := []string{"-D__CMEND_RUN", "-D__linux__", "-D__unix__", "-U__wasm__", "-ffp-contract=off", "-fmath-errno"}
-	return c.single(ctx, wasm64, program, dialect, asLinux, []string{
+	// As builtins, these would return a pair.
+	asLinux = append(asLinux, "-fno-builtin-modf", "-fno-builtin-modff", "-fno-builtin-modfl")
+	action := []string{
 		"-emit-llvm", "-o", "-", "-O0", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
 		"-debug-info-kind=line-tables-only", "-fmacro-prefix-map=" + workDir + "/=",
-	})
+	}
+	result, err := c.single(ctx, wasm64, program, dialect, asLinux, action)
+	if err != nil || !poison.Match(result.Stdout) {
+		return result, err
+	}
+	// clang folds 1 / 0 away, unless it is to check divisions. Then it calls llvm.ubsantrap.
+	action = append(action, "-fsanitize=integer-divide-by-zero", "-fsanitize-trap=integer-divide-by-zero")
+	return c.single(ctx, wasm64, program, dialect, asLinux, action)
 }
 
 // single runs the front end on one program. The precompiled header is made with flags, and without action.

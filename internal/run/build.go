@@ -64,19 +64,17 @@ func (b *Builder) Build(ctx context.Context, code string, options BuildOptions) 
 	if err != nil {
 		return nil, err
 	}
-	code = messages.WithoutMark(code)
+	p := &Program{Lines: []int{}, text: newText(code), coverage: options.Coverage}
 	result, err := b.clang.IR(ctx, code, options.Dialect)
 	if err != nil {
 		return nil, err
 	}
 	if result.ExitCode != 0 {
-		return nil, compileError(string(result.Stderr), code)
+		return nil, p.compileError(string(result.Stderr))
 	}
-	p := &Program{Lines: []int{}, code: code}
-	if p.lowered, err = translate(string(result.Stdout), code, runtime, options); err != nil {
+	if p.lowered, err = p.translate(string(result.Stdout), runtime); err != nil {
 		return nil, err
 	}
-	p.coverage = options.Coverage
 	p.Lines = append(p.Lines, slices.Compact(slices.Sorted(slices.Values(p.lowered.Counters)))...)
 	if p.module, err = b.host.Load(ctx, runtime.wasm, p.lowered.Wasm); err != nil {
 		return nil, err
@@ -84,14 +82,14 @@ func (b *Builder) Build(ctx context.Context, code string, options BuildOptions) 
 	return p, nil
 }
 
-func compileError(output, code string) *BuildError {
+func (t text) compileError(output string) *BuildError {
 	problem := &BuildError{Message: "the program does not compile"}
-	for _, m := range messages.Read(output, []messages.File{{Path: clang.ProgramPath, Text: code}}) {
+	for _, m := range messages.Read(output, []messages.File{{Path: clang.ProgramPath, Text: t.code}}) {
 		if m.Warning {
 			continue
 		}
 		if problem.Offsets = append(problem.Offsets, m.Start); problem.Line == 0 {
-			problem.Line = lineAt(code, m.Start)
+			problem.Line = t.lines.LineOf(m.Start)
 			problem.Message += ": " + strings.ReplaceAll(m.Text, clang.MainAlias, "main")
 		}
 	}
@@ -99,8 +97,8 @@ func compileError(output, code string) *BuildError {
 }
 
 // translate turns clang's IR into a module, and does the linker's checks.
-func translate(text, code string, runtime *runtimeModule, options BuildOptions) (*lower.Program, error) {
-	module, err := ir.Parse(text, clang.ProgramPath)
+func (p *Program) translate(printed string, runtime *runtimeModule) (*lower.Program, error) {
+	module, err := ir.Parse(printed, clang.ProgramPath)
 	if err != nil {
 		return nil, &BuildError{Message: fmt.Sprintf("the sandbox cannot run this program (%v)", err)}
 	}
@@ -108,8 +106,8 @@ func translate(text, code string, runtime *runtimeModule, options BuildOptions) 
 		return nil, &BuildError{Message: "the program has no `main` function, so there is nothing to run"}
 	}
 	how := lower.Options{Runtime: runtime.exports, Main: clang.MainAlias, Variant: Variant}
-	if options.Coverage {
-		how.Statement = statements(code)
+	if p.coverage {
+		how.Statement = p.isStatement
 	}
 	program, err := lower.Lower(module, how)
 	if err != nil {
@@ -118,7 +116,7 @@ func translate(text, code string, runtime *runtimeModule, options BuildOptions) 
 	for _, name := range slices.Sorted(maps.Keys(program.Missing)) {
 		if !library.Links(name) && !strings.HasPrefix(name, "__") {
 			return nil, &BuildError{
-				Line:    cmp.Or(program.Missing[name].Line(), firstUse(code, name)),
+				Line:    cmp.Or(program.Missing[name].Line(), p.firstUse(name, 0)),
 				Message: fmt.Sprintf("`%s` is not defined in this file, and the sandbox runs one file at a time", name),
 			}
 		}

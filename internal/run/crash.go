@@ -45,6 +45,9 @@ func (p *Program) crash(r report, s settings) *Crash {
 	case badFree:
 		return wrongFree(line, a, b)
 	case division:
+		if r.Values[2] == 0 {
+			return newCrash(DivisionByZero, line, "This line divides by zero.").with("divisor", 0)
+		}
 		if b != 0 {
 			return newCrash(DivisionByZero, line, "This line divides %d by -1, and the result does not fit.", a).
 				with("dividend", a).with("divisor", b)
@@ -120,7 +123,7 @@ func (p *Program) fullStack(r report) *Crash {
 	case r.Depth > 1 && o.Size < Stack/4:
 		return runaway(r)
 	default:
-		return newCrash(StackOverflow, cmp.Or(firstUseFrom(p.code, p.spelling(o.Name), line), line), "%s takes %s, "+advice,
+		return newCrash(StackOverflow, cmp.Or(p.firstUse(p.spelling(o.Name), line), line), "%s takes %s, "+advice,
 			p.describe(o.Name, "An array"), size(o.Size), size(Stack)).with("bytes", o.Size)
 	}
 }
@@ -135,7 +138,7 @@ func (p *Program) fullMemory(r report, s settings) *Crash {
 				largest = o
 			}
 		}
-		return newCrash(OutOfMemory, firstUse(p.code, p.spelling(largest.Name)), "%s takes %s, and the sandbox has %s for a whole program.",
+		return newCrash(OutOfMemory, p.firstUse(p.spelling(largest.Name), 0), "%s takes %s, and the sandbox has %s for a whole program.",
 			p.describe(largest.Name, "An array"), size(largest.Size), size(limit)).with("bytes", largest.Size).with("limit", limit)
 	case used < 0:
 		return newCrash(OutOfMemory, line, "This line makes a file larger than %s, the most that the sandbox allows.", size(s.Memory/8)).

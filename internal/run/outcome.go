@@ -12,6 +12,8 @@ type Outcome struct {
 	Notes []Note `json:"notes"`
 	// Fuel is the steps taken: one for each turn of a loop and each call, and more for the library's work.
 	Fuel int64 `json:"-"`
+	// Waiting says that an Interactive run needs more input.
+	Waiting bool `json:"-"`
 	// Consumed is the bytes of the standard input that were read.
 	Consumed int `json:"-"`
 	// Counts says how often each line ran, by its number; Counts[0] is unused. It needs BuildOptions.Coverage.

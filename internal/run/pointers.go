@@ -92,7 +92,7 @@ func (p *Program) object(index int64) lower.Object {
 func (p *Program) spelling(name string) string {
 	parts := strings.Split(strings.TrimSuffix(name, ".addr"), ".")
 	for name = parts[min(1, len(parts)-1)]; parts[0] != "" && name != ""; name = name[:len(name)-1] {
-		if firstUse(p.code, name) != 0 {
+		if p.firstUse(name, 0) != 0 {
 			return name
 		}
 		if last := name[len(name)-1]; last < '0' || last > '9' {

@@ -39,13 +39,15 @@ type Options struct {
 	Output, Memory int
 	// Garbage fills variables that have no value yet with a large number. Otherwise they start as 0.
 	Garbage bool
+	// Interactive stops a run that reads past its input, as Waiting. A run with more input goes the same way up to there.
+	Interactive bool
 }
 
 // Program is ready to run. It is safe for concurrent use.
 type Program struct {
 	// Lines are the executable lines, in order. They need BuildOptions.Coverage.
-	Lines    []int
-	code     string
+	Lines []int
+	text
 	coverage bool
 	lowered  *lower.Program
 	module   Module
@@ -55,7 +57,8 @@ type Program struct {
 type settings struct {
 	Variant, Fuel, Output, Memory, Stack, Garbage int64
 	// Lenient, if 1, lets the program go a little outside its arrays, as Linux would.
-	Lenient int64
+	Lenient     int64
+	Interactive int64
 }
 
 func (p *Program) settings(options Options) settings {
@@ -68,6 +71,9 @@ func (p *Program) settings(options Options) settings {
 	}
 	if options.Garbage {
 		s.Garbage = garbage
+	}
+	if options.Interactive {
+		s.Interactive = 1
 	}
 	return s
 }

@@ -27,6 +27,7 @@ const (
 	noAmpersand
 	noString
 	badFile
+	waiting
 	tooMuchData
 	noTime
 )
@@ -96,7 +97,7 @@ func (p *Program) outcome(r report, s settings) Outcome {
 		Stdout: string(r.stdout[:min(int64(len(r.stdout)), s.Output)]), Stderr: string(r.stderr), Exit: int(r.Values[0] & 255),
 		Fuel: r.Fuel, Consumed: int(r.Consumed), Notes: p.notes(r), Counts: []int64{}, Writes: make([]Write, 0, len(r.writes)/8),
 	}
-	if r.Reason != exited {
+	if o.Waiting = r.Reason == waiting; r.Reason != exited && !o.Waiting {
 		o.Crash = p.crash(r, s)
 		o.Exit = exitCodes[o.Crash.Kind]
 	}
@@ -109,7 +110,7 @@ func (p *Program) outcome(r report, s settings) Outcome {
 		o.Writes = append(o.Writes, Write{start, len(o.Stdout), place.Line(), place.Column()})
 	}
 	if p.coverage {
-		o.Counts = make([]int64, lineAt(p.code, len(p.code))+1)
+		o.Counts = make([]int64, p.lineCount+1)
 		for i, line := range p.lowered.Counters[:min(len(p.lowered.Counters), len(r.counters)/4)] {
 			o.Counts[line] = max(o.Counts[line], int64(word(r.counters, i)))
 		}

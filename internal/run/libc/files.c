@@ -59,6 +59,7 @@ static int read_byte(struct stream *s) {
 	if (s->pushed_count) return s->pushed[--s->pushed_count];
 	if (!s->readable) return s->failed = 1, EOF;
 	if (s->position < s->file->size) return s->file->data[s->position++];
+	if (s->file == &input && settings.interactive) stop(WAITING, 0, 0);
 	s->at_end = 1, ending.reads_at_end += s->file == &input;
 	return EOF;
 }

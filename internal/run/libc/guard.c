@@ -131,7 +131,9 @@ EXPORT(".overflow") void overflow(int largest_variable, u32 function) {
 	stop(OVERFLOW, largest_variable, 0);
 }
 
+/* With no bits, the dividend is not known. */
 EXPORT(".divide") void divide(i64 dividend, i64 divisor, int bits) {
+	ending.values[2] = bits;
 	if (divisor == 0 || dividend == (i64)(~0ull << (bits - 1))) stop(DIVISION, dividend, divisor);
 }
 

@@ -33,13 +33,13 @@ struct shared {
 
 /* What comes before the standard input, as in program.go. */
 static struct settings {
-	i64 variant, fuel, output, memory, stack, garbage, lenient;
+	i64 variant, fuel, output, memory, stack, garbage, lenient, interactive;
 } settings;
 
 /* The numbers of both are in report.go too. */
 enum reason {
 	TRAPPED, EXITED, NO_FUEL, FLOOD, OVERFLOW, HOST_OVERFLOW, NO_MEMORY, STRAY, BAD_INDEX, BAD_FREE, DIVISION, ABORTED,
-	LACK, BAD_LENGTH, NO_AMPERSAND, NO_STRING, BAD_FILE
+	LACK, BAD_LENGTH, NO_AMPERSAND, NO_STRING, BAD_FILE, WAITING
 };
 enum remark { UNSET, WRONG_TYPE, TOO_FEW, CLOCK, SYSTEM, NO_FILE };
 

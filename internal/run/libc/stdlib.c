@@ -125,6 +125,8 @@ static void store_double(ptr to, double x) { store(to, *(u64 *)&x, 8); }
 
 LIB(double, modf)(double x, ptr whole) { return store_double(whole, trunc(x)), modf(x, &x); }
 
+LIB(float, modff)(float x, ptr whole) { return store(whole, *(u32 *)&(float){truncf(x)}, 4), modff(x, &x); }
+
 LIB(double, frexp)(double x, ptr exponent) {
 	int e;
 	return x = frexp(x, &e), store(exponent, e, 4), x;

@@ -29,8 +29,7 @@ func intrinsic(name string) string {
 func (m *module) libraryName(f *ir.Function) (string, bool) {
 	name := cmp.Or(renamed[intrinsic(f.Name)], intrinsic(f.Name), f.Name)
 	candidates := []string{name, name + "..."}
-	if len(f.Params) > 0 && f.Params[0].Type.Kind == ir.Float && name != "modff" &&
-		(strings.HasSuffix(name, "f") || strings.HasSuffix(name, "l")) {
+	if len(f.Params) > 0 && f.Params[0].Type.Kind == ir.Float && (strings.HasSuffix(name, "f") || strings.HasSuffix(name, "l")) {
 		candidates = append(candidates, name[:len(name)-1])
 	}
 	for _, candidate := range candidates {
@@ -197,6 +196,9 @@ func (f *function) pushTypedList(args []ir.Value) {
 func (f *function) callIntrinsic(name string, args []ir.Value) bool {
 	switch name {
 	case "va_end", "lifetime", "assume", "prefetch":
+	case "ubsantrap":
+		f.markPlace(placeAt)
+		f.Const(wasm.I64, 0).Const(wasm.I64, 0).Int32(0).Index(wasm.Call, f.own(".divide"))
 	case "expect":
 		f.push(args[0])
 	case "ptrmask":
