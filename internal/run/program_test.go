@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -40,8 +41,8 @@ int main() {
 	if want := []int64{4: 2, 8: 2, 3, 1, 2, 0, 2, 2, 1, 0, 0}; !slices.Equal(got.Counts, want) {
 		t.Errorf("the counts are %v, want %v", got.Counts, want)
 	}
-	want := []run.Write{{0, 1, 13, 3}, {1, 2, 13, 20}, {2, 6, 15, 3}, {6, 7, 13, 3}, {7, 8, 13, 20}}
-	if !slices.Equal(got.Writes, want) || got.LineOf(5) != 15 || got.LineOf(8) != 0 {
+	want := "[{0 1 13 3} {1 2 13 20} {2 6 15 3} {6 7 13 3} {7 8 13 20}]"
+	if fmt.Sprint(got.Writes) != want || got.LineOf(5) != 15 || got.LineOf(8) != 0 {
 		t.Errorf("the writes are %v, want %v", got.Writes, want)
 	}
 }
@@ -74,7 +75,7 @@ func TestTwoBuildsOfOneProgram(t *testing.T) {
 // A program can forge a pointer, and wreck the runtime's data. That must cost it no more than its own run.
 func TestWreckedRuntime(t *testing.T) {
 	p := build(t, program(`extern int __cmend_variant;¶srand(__cmend_variant);
-		int *forged = (int *)(20L << 32 | 28); /* the size in this header is a place, which is large */
+		int *forged = (int *)((20L << 32) + 28); /* the size in this header is a place, which is large */
 		for (int i = 0; i < 2000; i++) forged[256 + rand() % 6000] = rand() >> rand() % 31;
 		printf("%d %f", 1, 2.0); free(malloc(9));`), run.BuildOptions{Coverage: true})
 	for variant := range 50 {
@@ -116,8 +117,6 @@ func TestNotes(t *testing.T) {
 		`system("ls"); /*!*/`:                                      {Kind: run.Sandbox, Sentence: "`system`"},
 		`fopen("/etc/passwd", "r"); /*!*/`:                         {Kind: run.Sandbox, Sentence: "starts empty"},
 		"long double x = 1; | x /= 3; /*!*/":                       {Kind: run.Sandbox, Sentence: "`long double`"},
-		`int i = 0; | printf("%d %d", i++, i++); /*!*/`:            {Kind: run.Sandbox, Sentence: "from right to left"},
-		`printf("%d %d", getchar(), getchar()); /*!*/`:             {Kind: run.Sandbox, Sentence: "from right to left"},
 		`int f(int n) { return n; } void g() {}¶int i = 0; g(); printf("%d %d %d", f(1), f(2), i++);`: {},
 	} {
 		code = program(code)

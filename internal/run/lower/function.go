@@ -136,6 +136,7 @@ func (f *function) block(b *ir.Block) *ir.Instr {
 	clear(f.sharedUse)
 	clear(f.indexed)
 	f.counted = 0
+	f.orderArguments(b)
 	for i, in := range b.Instrs {
 		if in.Place != 0 {
 			f.place = in.Place

@@ -52,6 +52,11 @@ main(int argc) {
 	goto inside;
 	while (n < 3) { putchar('o'); inside: n++; }
 	putchar('\n');
+	/* C leaves the order of arguments open, and students rely on gcc's. */
+	printf("%d %d %d\n", counter(), twice(counter()), counter() + 1);
+	printf("%d %d %d %d\n", n, n++, ++n, n--);
+	printf("%d %d %d\n", año, old(año++, counter() - counter() + 0.5), año);
+	printf("%d %d\n", twice(n), moved(q).x);
 }
 
 int later(int n) { return n + 1; }
