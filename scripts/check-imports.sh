@@ -22,7 +22,7 @@ for field in Imports TestImports XTestImports; do
 done
 GOOS=js GOARCH=wasm forbid 'wasm/ reaches neither gorgonia, wazero nor assets' \
   Deps '-> (gorgonia\.org/|github\.com/tetratelabs/wazero|cmend/internal/assets)' ./wasm/...
-except='-> cmend/internal/engine$' forbid 'of our packages, backend/api imports only engine' Imports '-> cmend/' ./backend/api
+except='-> cmend/internal/engine(/runner)?$' forbid 'of our packages, backend/api imports only engine' Imports '-> cmend/' ./backend/api
 forbid 'internal/clang reaches no wazero' Deps '-> github\.com/tetratelabs/wazero' ./internal/clang/...
 
 exit $broken

@@ -163,11 +163,20 @@ func read(request Request) (*syntax.Program, error) {
 
 // Apply returns code with the edits of the given findings made.
 func Apply(code string, findings []Finding) string {
-	var edits []source.Edit
+	return source.Apply(code, Edits(findings))
+}
+
+// Edits returns those of the findings, in bytes.
+func Edits(findings []Finding) (edits []source.Edit) {
 	for _, finding := range findings {
 		for _, edit := range finding.Edits {
 			edits = append(edits, source.Edit{Span: source.Span{Start: edit.Start.Byte, End: edit.End.Byte}, Text: edit.Text})
 		}
 	}
-	return source.Apply(code, edits)
+	return edits
+}
+
+// Placed gives edits of code their lines and columns.
+func Placed(code string, edits []source.Edit) []Edit {
+	return newReport(code).edits(edits)
 }
