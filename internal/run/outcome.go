@@ -10,7 +10,7 @@ type Outcome struct {
 	Crash *Crash `json:"crash,omitempty"`
 	// Notes say where this run may differ from one on Linux.
 	Notes []Note `json:"notes"`
-	// Fuel is the steps taken: one for each turn of a loop and each call, and more for the library's work.
+	// Fuel is the steps taken: one for each turn of a loop, call, and use of an index or a pointer, and more for the library's work.
 	Fuel int64 `json:"-"`
 	// Waiting says that an Interactive run needs more input.
 	Waiting bool `json:"-"`

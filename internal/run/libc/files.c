@@ -60,7 +60,9 @@ static int read_byte(struct stream *s) {
 	if (!s->readable) return s->failed = 1, EOF;
 	if (s->position < s->file->size) return s->file->data[s->position++];
 	if (s->file == &input && settings.interactive) stop(WAITING, 0, 0);
-	s->at_end = 1, ending.reads_at_end += s->file == &input;
+	/* Asking again and again gets dear, since such a loop seldom ends. */
+	if (s->file == &input) spend(ending.reads_at_end++ < 200 ? ending.reads_at_end : 200);
+	s->at_end = 1;
 	return EOF;
 }
 

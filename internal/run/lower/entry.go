@@ -17,6 +17,8 @@ func (m *module) addChecks() {
 			Locals:    []byte{wasm.I32},
 		})
 		c.Int32(placeAt).Get(place).Access(wasm.Store32, 0)
+		// An access takes a step, so that steps keep pace with time. The next turn or call looks at what is left.
+		c.Int32(fuelAt).Int32(fuelAt).Access(wasm.Load32, 0).Int32(1).Op(wasm.Sub).Access(wasm.Store32, 0)
 		c.Get(pointer).Const(wasm.I64, 32).Op(wasm.Wide(wasm.ShrU, wasm.I64), wasm.Wrap).Set(header)
 		// A header past the stack's end may be past the memory's; that trap is reported as a bad pointer.
 		c.Get(pointer).Op(wasm.Wrap).Get(header).Op(wasm.Sub).Int32(headerSize).Op(wasm.Sub, wasm.ExtendU)
