@@ -64,11 +64,20 @@ func readVerdicts(path string, files []string) (map[string]bool, error) {
 }
 
 // splitVerdict takes the last word off a row, since a name may hold separators of its own.
+// If only the first word is a verdict, as in "PASS: name", it takes that.
 func splitVerdict(row string) (name, word string) {
 	const between = separators + ":="
-	end := strings.LastIndexAny(row, between)
-	if end < 0 {
+	first, last := strings.IndexAny(row, between), strings.LastIndexAny(row, between)
+	if last < 0 {
 		return unquote(row), ""
 	}
-	return unquote(strings.TrimRight(row[:end], between)), unquote(row[end+1:])
+	if word = unquote(row[last+1:]); !isVerdict(word) && isVerdict(unquote(row[:first])) {
+		return unquote(strings.TrimLeft(row[first:], between)), unquote(row[:first])
+	}
+	return unquote(strings.TrimRight(row[:last], between)), word
+}
+
+func isVerdict(word string) bool {
+	_, known := verdictWords[strings.ToLower(word)]
+	return known
 }
