@@ -3,8 +3,6 @@ package ablation
 import (
 	"fmt"
 
-	"gorgonia.org/gorgonia"
-
 	"cmend/internal/kernel"
 	"cmend/training/ops"
 )
@@ -13,7 +11,7 @@ import (
 type network struct {
 	*classifier
 	machine      *ops.Machine
-	parameters   []gorgonia.ValueGrad
+	parameters   []parameter
 	output, loss ops.Tensor
 
 	// These describe the batch.
@@ -23,18 +21,8 @@ type network struct {
 	labels           []ops.Label
 }
 
-// parameter hands the solver the gradient of the machine's last run.
-type parameter struct {
-	weights kernel.Matrix
-	network *network
-	index   int
-}
-
-func (p parameter) Value() gorgonia.Value { return ops.Dense(p.weights) }
-
-func (p parameter) Grad() (gorgonia.Value, error) {
-	return ops.Dense(p.network.machine.Gradient(p.index)), nil
-}
+// parameter is a matrix of weights, with what Adam remembers of it.
+type parameter struct{ weights, momentum, variance []float32 }
 
 func newNetwork(c *classifier, traces, tokens int) (*network, error) {
 	n := &network{classifier: c, labels: make([]ops.Label, traces)}
@@ -43,7 +31,8 @@ func newNetwork(c *classifier, traces, tokens int) (*network, error) {
 
 	g := ops.NewGraph()
 	learned := func(weights kernel.Matrix) ops.Tensor {
-		n.parameters = append(n.parameters, parameter{weights, n, len(n.parameters)})
+		size := len(weights.Data)
+		n.parameters = append(n.parameters, parameter{weights.Data, make([]float32, size), make([]float32, size)})
 		return g.Parameter(fmt.Sprint("weights", len(n.parameters)), weights)
 	}
 	x := g.Project(n.embedded, &n.distinct, learned(c.input))

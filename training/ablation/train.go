@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gorgonia.org/gorgonia"
+	"cmend/training/ops"
 )
 
 // The training is short and slow on purpose. A classifier that is fitted to the end needs only a few lines to
@@ -30,16 +30,15 @@ func (c *classifier) train(ctx context.Context, traces *corpus, rng *rand.Rand, 
 	if err != nil {
 		return err
 	}
-	solver := gorgonia.NewAdamSolver(gorgonia.WithLearnRate(learningRate))
-	for range steps {
+	for step := range steps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if err := n.run(append(passing.deal(), failing.deal()...)); err != nil {
 			return err
 		}
-		if err := solver.Step(n.parameters); err != nil {
-			return err
+		for i, p := range n.parameters {
+			ops.Adam(p.weights, n.machine.Gradient(i).Data, p.momentum, p.variance, step+1, learningRate, 0)
 		}
 		advance()
 	}

@@ -99,7 +99,7 @@ func (s *Solver) Step(parameters []gorgonia.ValueGrad) error {
 		if usesMuon(slot.parameter) {
 			s.muon(slot, weights, gradient, factor*s.schedule.MuonRate, decay)
 		} else {
-			s.adamW(slot, weights, gradient, factor*s.schedule.AdamRate, decay)
+			ops.Adam(weights.Data, gradient.Data, slot.momentum.Data, slot.variance.Data, s.Done, factor*s.schedule.AdamRate, decay)
 		}
 	}
 	return nil
@@ -114,21 +114,6 @@ func matrices(p gorgonia.ValueGrad) (weights, gradient kernel.Matrix, err error)
 		weights, err = ops.Matrix(p.Value())
 	}
 	return weights, gradient, err
-}
-
-func (s *Solver) adamW(slot slot, weights, gradient kernel.Matrix, rate, decay float32) {
-	const beta1, beta2, epsilon = 0.9, 0.99, 1e-8
-	// Both averages start at zero, and these factors undo that bias.
-	size := rate / float32(1-math.Pow(beta1, float64(s.Done)))
-	unbias := 1 / float32(1-math.Pow(beta2, float64(s.Done)))
-	w, momentum, variance := weights.Data, slot.momentum.Data, slot.variance.Data
-	for i, g := range gradient.Data {
-		// The averages of an embedding that is seldom used would otherwise decay into denormal numbers, which are slow.
-		const tiny = 1e-30
-		momentum[i] = beta1*momentum[i] + (1-beta1)*g + tiny
-		variance[i] = beta2*variance[i] + (1-beta2)*g*g + tiny
-		w[i] -= rate*decay*w[i] + size*momentum[i]/(float32(math.Sqrt(float64(unbias*variance[i])))+epsilon)
-	}
 }
 
 // muon steps along the orthogonal matrix nearest to the gradient's Nesterov momentum.
