@@ -102,7 +102,7 @@ func (c *runCommand) request(ctx context.Context) (request engine.Request, _ run
 	if err == nil {
 		request.Dialect, err = course.WithIncludes(settings.Dialect, request.Code, filepath.Dir(c.File), c.Include)
 	}
-	return request, run.Compare(cmp.Or(c.Compare, settings.Compare)), err
+	return request, cmp.Or(run.Compare(c.Compare), settings.Compare), err
 }
 
 // runOnce reads cmend's own input only when the program asks for some, and from a terminal a line at a time.

@@ -1,4 +1,4 @@
-// Package course reads what a course means by "compiles": its cmend.toml and its headers.
+// Package course reads what a course asks of a program: its cmend.toml, its headers and its tests.
 package course
 
 import (
@@ -11,7 +11,9 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"cmend/internal/run"
 	"cmend/internal/source"
+	"cmend/internal/suite"
 	"cmend/internal/textfile"
 )
 
@@ -23,10 +25,30 @@ type Course struct {
 	Dialect source.Dialect
 	// ForbidsSending says that a student's code may not leave the browser.
 	ForbidsSending bool
-	// Tests are folders of NAME.in and NAME.out, or single .in files. Only what runs them reads them.
-	Tests []string
-	// Compare is "exact", "trim", or empty for the default.
-	Compare string
+	// Compare is empty if the file does not set it.
+	Compare run.Compare
+	// tests are folders of NAME.in and NAME.out, or single .in files.
+	tests []string
+}
+
+// ReadTests returns the course's tests, or nil if it has none. They are read only now, so that a broken test
+// stops nothing but what runs it.
+func (c Course) ReadTests() ([]run.Test, error) {
+	var all []run.Test
+	size := 0
+	for _, path := range c.tests {
+		tests, err := suite.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, test := range tests {
+			size += len(test.Stdin) + len(test.Stdout)
+		}
+		if all = append(all, tests...); len(all) > suite.MaxTests || size > suite.MaxBytes {
+			return nil, fmt.Errorf("%s: with this, the course has more than %d tests or %d MiB of them, the most that cmend reads", path, suite.MaxTests, suite.MaxBytes>>20)
+		}
+	}
+	return all, nil
 }
 
 // Nearest loads the course file in folder, or else the nearest one above it. Without any, it returns
@@ -113,11 +135,11 @@ func (c *Course) set(key string, value any, folder string) (err error) {
 		if one, ok := value.(string); ok {
 			value = []any{one}
 		}
-		if c.Tests = listed(value, folder); c.Tests == nil {
+		if c.tests = listed(value, folder); c.tests == nil {
 			return errors.New(`tests must be a folder, such as "tests", or a list of files, such as ["small.in", "large.in"]`)
 		}
 	case "compare":
-		c.Compare, err = oneOf([]string{"exact", "trim"}, key, value)
+		c.Compare, err = oneOf([]run.Compare{run.Exact, run.Trim}, key, value)
 	default:
 		return fmt.Errorf("there is no setting called %q; the settings are standard, warnings_as_errors, headers, help, send_code, tests and compare", key)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cmend/internal/run"
 	"cmend/internal/source"
 )
 
@@ -56,6 +57,32 @@ func TestLoadReadsTheFormsThatEditorsSave(t *testing.T) {
 	for _, raw := range []string{text, "\ufeff" + text, "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"} {
 		enter(t, files{FileName: raw})
 		expectDialect(t, source.Dialect{Standard: "c11"})(dialectOf(Load(FileName)))
+	}
+}
+
+func TestTests(t *testing.T) {
+	enter(t, files{
+		"cs1/folder.toml": "tests = 'week1'\ncompare = 'trim'",
+		"cs1/list.toml":   "tests = ['extra/b.in', 'week1']",
+		"cs1/broken.toml": "tests = ['extra']",
+		"cs1/week1/a.in":  "1\r\n", "cs1/week1/a.out": "\ufeff2\r\n",
+		"cs1/extra/b.in": "", "cs1/extra/b.out": "3", "cs1/extra/c.in": "",
+	})
+	a, b := run.Test{Name: "a", Stdin: "1\n", Stdout: "2\n"}, run.Test{Name: "b", Stdout: "3"}
+	for _, c := range []struct {
+		file    string
+		compare run.Compare
+		tests   []run.Test
+		says    string
+	}{{"folder", run.Trim, []run.Test{a}, "<nil>"}, {"list", "", []run.Test{b, a}, "<nil>"}, {"broken", "", nil, "has no c.out"}} {
+		course, err := Load("cs1/" + c.file + ".toml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		tests, err := course.ReadTests()
+		if course.Compare != c.compare || !reflect.DeepEqual(tests, c.tests) || !strings.Contains(fmt.Sprint(err), c.says) {
+			t.Errorf("%s: got %q, %+v and %v", c.file, course.Compare, tests, err)
+		}
 	}
 }
 
