@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"cmend/backend/api"
+	"cmend/internal/run"
 	"cmend/internal/source"
 )
 
@@ -34,6 +35,8 @@ var contentTypes = map[string]string{
 type settings struct {
 	Version int            `json:"version"`
 	Dialect source.Dialect `json:"dialect"`
+	Tests   []run.Test     `json:"tests,omitempty"`
+	Compare run.Compare    `json:"compare,omitempty"`
 	// Backend is the websocket's address, relative to the file. Without it no code leaves the browser.
 	Backend string `json:"backend,omitempty"`
 	// SendCode is false or absent. False also overrules an element's backend attribute.
@@ -66,7 +69,7 @@ func newFiles(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	course := settings{Version: 1, Dialect: config.Dialect}
+	course := settings{Version: 1, Dialect: config.Dialect, Tests: config.Tests, Compare: config.Compare}
 	if config.ForbidCode {
 		course.SendCode = new(false)
 	} else if config.StartCompiler != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // protocol rises when a type of message is added. A change that would break a client gets a new address instead.
-const protocol = 2
+const protocol = 3
 
 // request and reply are the messages of /api/v1/ws; docs/api.md describes them.
 type request struct {

@@ -15,6 +15,8 @@ type metrics struct {
 	requestSeconds *prometheus.HistogramVec
 	repairs        *prometheus.CounterVec
 	repairSeconds  *prometheus.HistogramVec
+	runs           *prometheus.CounterVec
+	runSeconds     *prometheus.HistogramVec
 	sockets        prometheus.Gauge
 }
 
@@ -32,11 +34,17 @@ func newMetrics() *metrics {
 			Name: "cmend_http_request_duration_seconds", Help: "Time to answer an HTTP request.", Buckets: buckets,
 		}, []string{"route"}),
 		repairs: with.NewCounterVec(prometheus.CounterOpts{
-			Name: "cmend_repairs_total", Help: "Programs received, over HTTP or a websocket.",
+			Name: "cmend_repairs_total", Help: "Programs received to be repaired, over HTTP or a websocket.",
 		}, []string{"checker", "outcome"}),
 		repairSeconds: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "cmend_repair_duration_seconds", Help: "Time to answer a program, its wait included.", Buckets: buckets,
 		}, []string{"checker"}),
+		runs: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "cmend_runs_total", Help: "Programs received to be run or tested, over HTTP or a websocket.",
+		}, []string{"job", "outcome"}),
+		runSeconds: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "cmend_run_duration_seconds", Help: "Time to run or test a program, its wait included.", Buckets: buckets,
+		}, []string{"job"}),
 		sockets: with.NewGauge(prometheus.GaugeOpts{Name: "cmend_websockets", Help: "Open websockets."}),
 	}
 }

@@ -3,6 +3,7 @@ package backend
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 	"cmend/backend/api"
 	"cmend/backend/internal/origins"
 	"cmend/internal/engine"
+	"cmend/internal/run"
 	"cmend/internal/source"
 )
 
@@ -23,31 +25,40 @@ type Config struct {
 	Page     fs.FS
 	Proposer engine.Proposer
 	Dialect  source.Dialect
+	// Tests and Compare are for the page, and for a locate that brings none of its own.
+	Tests   []run.Test
+	Compare run.Compare
 	// ForbidCode makes the page send no code, and the API refuse any.
 	ForbidCode bool
 	// StartCompiler may take minutes, during which the quick tier answers. Nil means the quick tier alone.
 	StartCompiler func(context.Context) (engine.Compiler, error)
+	// StartSandbox is called once, for the first program that is to run. Nil means that none can.
+	StartSandbox func() (*run.Builder, error)
 	// AllowOrigins are the other sites whose pages may use the API, such as "https://cs.example.edu".
 	AllowOrigins []string
 	Log          *slog.Logger
 }
 
+// maxServedTests is in bytes of JSON. The page sends the tests back, in one message with its program.
+const maxServedTests = 4 << 20
+
 type limits struct {
-	running   int           // repairs at work at once
-	waiting   int           // repairs that wait for their turn
-	perSocket int           // unanswered requests on one websocket
-	repair    time.Duration // for one repair, its wait included
-	transfer  time.Duration // to read one request or write one reply
-	idle      time.Duration // before a silent connection is closed
-	drain     time.Duration // for the work in hand at shutdown
+	fix, run, locate poolLimits
+	starting         time.Duration // for the sandbox to start, before a job is refused
+	perSocket        int           // unanswered requests on one websocket
+	transfer         time.Duration // to read one request or write one reply
+	idle             time.Duration // before a silent connection is closed
+	drain            time.Duration // for the work in hand at shutdown
 }
 
 func defaultLimits() limits {
+	cpus := runtime.GOMAXPROCS(0)
 	return limits{
-		running:   runtime.GOMAXPROCS(0),
-		waiting:   256,
+		fix:       poolLimits{running: cpus, waiting: 256, timeout: time.Minute},
+		run:       poolLimits{running: max(cpus/2, 1), waiting: 128, timeout: time.Minute},
+		locate:    poolLimits{running: max(cpus/2, 1), waiting: 128, timeout: time.Minute},
+		starting:  10 * time.Second,
 		perSocket: 32,
-		repair:    60 * time.Second,
 		transfer:  30 * time.Second,
 		idle:      90 * time.Second,
 		drain:     10 * time.Second,
@@ -58,8 +69,8 @@ func defaultLimits() limits {
 type Server struct {
 	config  Config
 	limits  limits
-	handler http.Handler
-	repairs *repairs
+	routes  map[string]http.Handler
+	jobs    *jobs
 	sockets *sockets
 }
 
@@ -73,14 +84,16 @@ func newServer(config Config, limits limits) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if served, _ := json.Marshal(config.Tests); len(served) > maxServedTests {
+		return nil, fmt.Errorf("the course's tests come to more than %d MB, the most that a page is given; serve a course file with fewer or smaller ones", maxServedTests>>20)
+	}
 	files, err := newFiles(config)
 	if err != nil {
 		return nil, fmt.Errorf("reading the page: %w", err)
 	}
 	metrics := newMetrics()
-	repairs := newRepairs(config, limits, metrics)
-	jobs := map[string]api.Job{"fix": repairs.fix}
-	sockets := &sockets{jobs: jobs, limits: limits, open: metrics.sockets, draining: make(chan struct{})}
+	jobs := newJobs(config, limits, metrics)
+	sockets := &sockets{jobs: jobs.byName(), limits: limits, open: metrics.sockets, draining: make(chan struct{})}
 	takesCode := func(next http.Handler) http.Handler {
 		if config.ForbidCode {
 			next = api.ErrForbidden
@@ -88,15 +101,16 @@ func newServer(config Config, limits limits) (*Server, error) {
 		return sites.Guard(next)
 	}
 
-	mux := http.NewServeMux()
-	mux.Handle("/", metrics.route("page", files))
-	for name, job := range jobs {
-		mux.Handle("/api/v1/"+name, metrics.route(name, takesCode(job)))
+	routes := map[string]http.Handler{
+		"/":          metrics.route("page", files),
+		"/api/v1/ws": takesCode(sockets),
+		"/healthz":   metrics.route("healthz", sites.Explain(api.Health(jobs.state))),
+		"/metrics":   metrics.handler(),
 	}
-	mux.Handle("/api/v1/ws", takesCode(sockets))
-	mux.Handle("/healthz", metrics.route("healthz", sites.Explain(api.Health(repairs.state))))
-	mux.Handle("/metrics", metrics.handler())
-	return &Server{config, limits, mux, repairs, sockets}, nil
+	for name, job := range jobs.byName() {
+		routes["/api/v1/"+name] = metrics.route(name, takesCode(job))
+	}
+	return &Server{config, limits, routes, jobs, sockets}, nil
 }
 
 // Serve answers on listener until ctx ends, then finishes the work in hand and returns.
@@ -104,8 +118,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	// Work outlives ctx, so that it can drain, and no longer than this function.
 	work, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWork()
+	mux := http.NewServeMux()
+	for path, handler := range s.routes {
+		mux.Handle(path, handler)
+	}
 	server := &http.Server{
-		Handler:           s.handler,
+		Handler:           mux,
 		BaseContext:       func(net.Listener) context.Context { return work },
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second,
@@ -114,7 +132,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		IdleTimeout:       s.limits.idle,
 	}
 	if s.config.StartCompiler != nil {
-		go s.repairs.startCompiler(work, s.config.StartCompiler)
+		go s.jobs.startCompiler(work)
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

@@ -102,7 +102,7 @@ func TestFailuresLogNoCode(t *testing.T) {
 
 func TestOverloadIsRefused(t *testing.T) {
 	limits := defaultLimits()
-	limits.running, limits.waiting = 1, 1
+	limits.fix.running, limits.fix.waiting = 1, 1
 	gate := newGate()
 	s := startFull(t, gate.check, limits)
 	conn := s.dial()
@@ -125,7 +125,7 @@ func TestOverloadIsRefused(t *testing.T) {
 
 func TestASlowRepairTimesOut(t *testing.T) {
 	limits := defaultLimits()
-	limits.repair = 20 * time.Millisecond
+	limits.fix.timeout = 20 * time.Millisecond
 	expect(t, startFull(t, newGate().check, limits).post(correct), 503, "out of time")
 }
 

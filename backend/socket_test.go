@@ -94,7 +94,7 @@ func TestASilentClientIsDropped(t *testing.T) {
 
 func TestShutdownFinishesTheWorkInHand(t *testing.T) {
 	limits := defaultLimits()
-	limits.running = 2
+	limits.fix.running = 2
 	gate := newGate()
 	s := startFull(t, gate.check, limits)
 	busy, idle := s.dial(), s.dial()
@@ -122,7 +122,7 @@ func expectGoingAway(t *testing.T, conn *websocket.Conn) {
 
 func TestCancelStopsOnlyItsOwnWork(t *testing.T) {
 	limits := defaultLimits()
-	limits.running = 2
+	limits.fix.running = 2
 	gate := newGate()
 	conn := startFull(t, gate.check, limits).dial()
 	ask(t, conn, 1, correct)
@@ -138,4 +138,13 @@ func TestCancelStopsOnlyItsOwnWork(t *testing.T) {
 	<-gate.cancelled
 	close(gate.open)
 	expectReply(t, conn, 2, 0)
+}
+
+func TestHelloNamesTheProtocolAndItsJobs(t *testing.T) {
+	conn := start(t, Config{}, defaultLimits()).dial()
+	send(t, conn, object{"type": "hello", "id": 4})
+	const want = `{"type":"hello","id":4,"protocol":3,"jobs":["fix","locate","run"]}` + "\n"
+	if _, got, err := conn.ReadMessage(); string(got) != want {
+		t.Errorf("got %s (%v)", got, err)
+	}
 }

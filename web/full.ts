@@ -1,7 +1,7 @@
 // The full tier: what an element asks of the server. Every rejection is a sentence, or the signal's reason.
 import type { Answer } from "./answer";
-import { lowerHelp } from "./course";
-import { Link, Unreachable } from "./link";
+import { type Course, lowerHelp, type Test } from "./course";
+import { Link, UNREADABLE, Unreachable } from "./link";
 import type { Settings } from "./settings";
 
 export { Unreachable };
@@ -21,10 +21,16 @@ function linkTo({ backend }: Settings): Link {
   return link;
 }
 
-/**
- * onSent is called when the code leaves the browser, which it may never do. Aborting the signal stops the server's
- * work. onSlow is called once if the answer keeps the student waiting.
- */
+export interface Progress {
+  /** Called when the code leaves the browser, which it may never do. */
+  onSent?: () => void;
+  /** Aborting it stops the server's work. */
+  signal?: AbortSignal | undefined;
+  /** Called once if the answer keeps the student waiting. */
+  onSlow?: (() => void) | undefined;
+}
+
+/** The last three arguments are those of Progress. */
 export async function fullFix(
   settings: Settings,
   code: string,
@@ -32,15 +38,28 @@ export async function fullFix(
   signal?: AbortSignal,
   onSlow?: () => void,
 ): Promise<Answer> {
-  const answer = (await ask(settings, "fix", { code, confirm: true }, { onSent, signal, onSlow })) as
-    | Answer
-    | undefined;
-  if (!Array.isArray(answer?.fixes)) throw new Error("The server's answer could not be read.");
-  // A server from before requests had a course gives the step of its own course.
-  if (lowerHelp(answer.help, settings.dialect.help) !== answer.help) {
-    throw new Error("The server is too old to keep to this course's step of help.");
-  }
+  const answer = await ask<Answer>(settings, "fix", { code, confirm: true }, { onSent, signal, onSlow });
+  if (!Array.isArray(answer.fixes)) throw new Error(UNREADABLE);
   return answer;
+}
+
+/** Resolves to the JSON of POST /api/v1/run, which the caller gives its type. */
+export function fullRun<T>(
+  settings: Settings,
+  request: { code: string; stdin: string },
+  progress: Progress = {},
+): Promise<T> {
+  return ask(settings, "run", request, progress);
+}
+
+/** Resolves to the JSON of POST /api/v1/locate. Only these tests run, so they must include the course's. */
+export function fullLocate<T>(
+  settings: Settings,
+  request: { code: string; tests: Test[]; compare?: Course["compare"] | undefined },
+  progress: Progress = {},
+): Promise<T> {
+  // Left out, it would be that of the server's course, and the offline pack could then disagree.
+  return ask(settings, "locate", { ...request, compare: request.compare ?? settings.compare ?? "exact" }, progress);
 }
 
 /** After an Unreachable, resolves when it is worth asking again. */
@@ -48,14 +67,8 @@ export function serverBack(settings: Settings, signal: AbortSignal): Promise<voi
   return linkTo(settings).back(signal);
 }
 
-interface Progress {
-  onSent: () => void;
-  signal: AbortSignal | undefined;
-  onSlow: (() => void) | undefined;
-}
-
-async function ask(settings: Settings, type: string, request: object, progress: Progress): Promise<unknown> {
-  const { onSent, signal, onSlow } = progress;
+async function ask<T>(settings: Settings, type: string, request: object, progress: Progress): Promise<T> {
+  const { onSent = () => {}, signal, onSlow } = progress;
   signal?.throwIfAborted();
   const body = { ...request, course: settings.forServer };
   if (new Blob([JSON.stringify(body)]).size > MAX_MESSAGE_BYTES) throw new Error("This is too large for the server.");
@@ -66,7 +79,13 @@ async function ask(settings: Settings, type: string, request: object, progress: 
   const slow = setTimeout(() => onSlow?.(), SLOW_MS);
   const late = setTimeout(() => stop.abort(new Unreachable("The server did not answer in time.")), ANSWER_MS);
   try {
-    return await linkTo(settings).ask(type, body, stop.signal, onSent);
+    const answer = (await linkTo(settings).ask(type, body, stop.signal, onSent)) as Partial<Answer> | undefined;
+    if (typeof answer?.status !== "string") throw new Error(UNREADABLE);
+    // A server from before requests had a course gives the step of its own course.
+    if (lowerHelp(answer.help, settings.dialect.help) !== answer.help) {
+      throw new Error("The server is too old to keep to this course's step of help.");
+    }
+    return answer as T;
   } finally {
     clearTimeout(slow);
     clearTimeout(late);

@@ -7,7 +7,7 @@ const LAST_RETRY_MS = 30_000;
 /** The server is down or out of reach, so asking again later may help. */
 export class Unreachable extends Error {}
 
-const UNREADABLE = "The server's answer could not be read.";
+export const UNREADABLE = "The server's answer could not be read.";
 
 /** Sends one request, and resolves to its answer. */
 type Transport = (type: string, body: object, signal: AbortSignal) => Promise<unknown>;

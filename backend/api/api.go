@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"unicode/utf8"
@@ -22,13 +23,25 @@ type Request struct {
 	Course json.RawMessage `json:"course,omitempty"`
 	// Confirm asks for a compiler's word even on a sure answer. Only the edge would otherwise do without.
 	Confirm bool `json:"confirm,omitempty"`
+	// Stdin is for run.
+	Stdin string `json:"stdin,omitempty"`
+	// Tests and Compare are for locate. Each that is left out is the server's course's.
+	Tests   []Test `json:"tests,omitzero"`
+	Compare string `json:"compare,omitempty"`
+}
+
+// Test is an input, and the output that it should give.
+type Test struct {
+	Name   string  `json:"name,omitempty"`
+	Stdin  string  `json:"stdin,omitempty"`
+	Stdout *string `json:"stdout"`
 }
 
 // Program returns the engine's request, in the dialect of course as this request amends it.
 func (r Request) Program(course engine.Request) (engine.Request, error) {
 	dialect, err := course.Dialect.Amend(r.Course)
 	if err != nil {
-		return engine.Request{}, &Error{http.StatusBadRequest, sentence(err)}
+		return engine.Request{}, BadRequest(err)
 	}
 	return engine.Request{Code: *r.Code, Dialect: dialect}, nil
 }
@@ -66,7 +79,7 @@ func readRequest(w http.ResponseWriter, r *http.Request) (Request, error) {
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxMessageBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return Request{}, engine.ErrTooLarge
+		return Request{}, errTooLarge
 	}
 	if err != nil {
 		return Request{}, &Error{http.StatusBadRequest, "The request broke off before its end; send it again."}
@@ -76,7 +89,11 @@ func readRequest(w http.ResponseWriter, r *http.Request) (Request, error) {
 		return Request{}, &Error{http.StatusBadRequest, "The body is not UTF-8 text; send JSON in UTF-8."}
 	}
 	var request Request
-	if json.Unmarshal(body, &request) != nil || request.Code == nil {
+	err = json.Unmarshal(body, &request)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return Request{}, &Error{http.StatusBadRequest, fmt.Sprintf("The body must be JSON as docs/api.md describes it; %.40q has the wrong type.", wrong.Field)}
+	}
+	if err != nil || request.Code == nil {
 		return Request{}, &Error{http.StatusBadRequest, `The body must be JSON like {"code": "int main(void) { return 0; }"}.`}
 	}
 	return request, nil

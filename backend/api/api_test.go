@@ -48,6 +48,7 @@ func TestFixExplainsFailures(t *testing.T) {
 		{"not JSON", "POST", "int main() {}", nil, 400, "must be JSON"},
 		{"no code", "POST", `{}`, nil, 400, "must be JSON"},
 		{"code is a number", "POST", `{"code": 1}`, nil, 400, "must be JSON"},
+		{"tests are a folder", "POST", `{"code": "x", "tests": "tests"}`, nil, 400, `"tests" has the wrong type`},
 		{"trailing text", "POST", valid + "x", nil, 400, "must be JSON"},
 		{"Latin-1", "POST", "{\"code\": \"\xe9\"}", nil, 400, "UTF-8"},
 		{"huge body", "POST", strings.Repeat(" ", MaxMessageBytes+1), nil, 413, "1 MB"},

@@ -27,6 +27,14 @@ func (e *Error) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 // ErrForbidden answers code that is sent although the course forbids it.
 var ErrForbidden = &Error{http.StatusForbidden, "The server's course does not allow code to be sent to it."}
 
+// ErrNoSandbox answers a run or a locate on a server that can do neither.
+var ErrNoSandbox = &Error{http.StatusNotImplemented, "This server has no sandbox, so it cannot run programs."}
+
+var errTooLarge = &Error{http.StatusRequestEntityTooLarge, "This request is too large; a program may be 1 MB, and 6 MB with its course, input and tests."}
+
+// BadRequest passes on an error that blames the request.
+func BadRequest(err error) *Error { return &Error{http.StatusBadRequest, sentence(err)} }
+
 // AsError chooses the status and the sentence for err. It keeps the server's own failures to itself.
 func AsError(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
@@ -36,7 +44,7 @@ func AsError(err error) *Error {
 	case errors.Is(err, engine.ErrTooLarge):
 		return &Error{http.StatusRequestEntityTooLarge, sentence(err)}
 	case engine.Refused(err):
-		return &Error{http.StatusBadRequest, sentence(err)}
+		return BadRequest(err)
 	default:
 		return &Error{http.StatusInternalServerError, "The server failed while it checked this program."}
 	}

@@ -17,10 +17,7 @@ import (
 	"cmend/internal/source"
 )
 
-var (
-	errNoBackend = &api.Error{Status: http.StatusServiceUnavailable, Message: "This server has no compiler, so it cannot run programs."}
-	errBackend   = &api.Error{Status: http.StatusServiceUnavailable, Message: "The server behind this one gave no usable answer; try again in a moment."}
-)
+var errBackend = &api.Error{Status: http.StatusServiceUnavailable, Message: "The server behind this one gave no usable answer; try again in a moment."}
 
 // backend is the address of a cmend serve, or empty.
 type backend string
@@ -28,7 +25,7 @@ type backend string
 // ask passes on a request, with the whole of the course that the edge would have judged it by.
 func (b backend) ask(job string, request api.Request, dialect source.Dialect) (answer json.RawMessage, err error) {
 	if b == "" {
-		return nil, errNoBackend
+		return nil, api.ErrNoSandbox
 	}
 	if request.Course, err = json.Marshal(dialect); err != nil {
 		return nil, err
@@ -46,7 +43,7 @@ func (b backend) ask(job string, request api.Request, dialect source.Dialect) (a
 	switch err := json.Unmarshal(answer, &reply); {
 	case err == nil && status >= http.StatusBadRequest && reply.Error != "":
 		return nil, &api.Error{Status: status, Message: reply.Error}
-	case err != nil || status != http.StatusOK || job == "fix" && reply.Status == "":
+	case err != nil || status != http.StatusOK || reply.Status == "":
 		return nil, errBackend
 	case dialect.Help != "" && slices.Index(source.HelpSteps, reply.Help) > slices.Index(source.HelpSteps, dialect.Help):
 		return nil, errBackend // it is too old to read a request's course

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -29,6 +30,8 @@ var errTooLarge = &api.Error{Status: http.StatusRequestEntityTooLarge, Message: 
 type edge struct {
 	Dialect  source.Dialect `json:"dialect"`
 	SendCode bool           `json:"send_code"`
+	Tests    []api.Test     `json:"tests"`
+	Compare  string         `json:"compare"`
 	backend  backend
 }
 
@@ -108,6 +111,10 @@ func (e edge) passOn(job string) api.Job {
 		if err != nil {
 			return nil, err
 		}
+		if job == "locate" && request.Tests == nil {
+			request.Tests = e.Tests
+		}
+		request.Compare = cmp.Or(request.Compare, e.Compare)
 		return e.backend.ask(job, request, program.Dialect)
 	}
 }

@@ -8,13 +8,17 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/fatih/color"
 
 	"cmend/backend"
 	"cmend/internal/assets"
+	"cmend/internal/cc"
 	"cmend/internal/engine"
+	"cmend/internal/run"
+	"cmend/internal/sandbox"
 )
 
 type serveCommand struct {
@@ -34,32 +38,11 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	defer stopListening()
 	context.AfterFunc(ctx, stopListening) // so that a second Ctrl-C does not wait for the drain
 
-	stopCompiler := make(chan func(), 1)
-	defer func() {
-		if len(stopCompiler) > 0 {
-			(<-stopCompiler)()
-		}
-	}()
-	start := func(ctx context.Context) (engine.Compiler, error) {
-		compiler, stop, err := c.Flags.startCompiler(ctx)
-		if err == nil {
-			stopCompiler <- stop
-		}
-		return compiler, err
-	}
-	switch {
-	case config.ForbidCode: // a compiler would have nothing to do
-	case c.Flags.CC != "":
-		// An installed compiler starts at once, so a wrong name can stop the server before anyone relies on it.
-		compiler, err := start(ctx)
-		if err != nil {
+	if !config.ForbidCode && !c.Flags.Quick {
+		if err := c.addCompilers(ctx, &config); err != nil {
 			return err
 		}
-		config.StartCompiler = func(context.Context) (engine.Compiler, error) { return compiler, nil }
-	case !c.Flags.Quick:
-		config.StartCompiler = start
 	}
-
 	server, err := backend.New(config)
 	if err != nil {
 		return err
@@ -80,6 +63,31 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	return server.Serve(ctx, listener)
 }
 
+// addCompilers gives config the sandbox, which is also its compiler unless --cc names another.
+func (c *serveCommand) addCompilers(ctx context.Context, config *backend.Config) error {
+	if c.Flags.CC != "" {
+		// An installed compiler starts at once, so a wrong name can stop the server before anyone relies on it.
+		installed, err := cc.New(c.Flags.CC)
+		if err != nil {
+			return err
+		}
+		config.StartCompiler = func(context.Context) (engine.Compiler, error) { return installed, nil }
+	}
+	// It is never closed, as work that the drain gave up on may be running until the process ends.
+	start := sync.OnceValues(func() (*sandbox.Checker, error) { return startSandbox(ctx) })
+	if config.StartCompiler == nil {
+		config.StartCompiler = func(context.Context) (engine.Compiler, error) { return start() }
+	}
+	config.StartSandbox = func() (*run.Builder, error) {
+		box, err := start()
+		if err != nil {
+			return nil, err
+		}
+		return box.Builder, nil
+	}
+	return nil
+}
+
 func (c *serveCommand) config() (backend.Config, error) {
 	page, err := assets.Page()
 	if err != nil {
@@ -90,10 +98,16 @@ func (c *serveCommand) config() (backend.Config, error) {
 		return backend.Config{}, err
 	}
 	course, err := c.Flags.servedCourse()
+	if err != nil {
+		return backend.Config{}, err
+	}
+	tests, err := course.ReadTests()
 	return backend.Config{
 		Page:         page,
 		Proposer:     quick.Proposer,
 		Dialect:      course.Dialect,
+		Tests:        tests,
+		Compare:      course.Compare,
 		ForbidCode:   course.ForbidsSending,
 		AllowOrigins: c.AllowOrigin,
 		Log:          slog.New(slog.NewTextHandler(os.Stderr, nil)),
