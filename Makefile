@@ -20,13 +20,14 @@ WASM_TESTED := ./internal/kernel/... ./internal/model/...
 sources = $(shell find $(1) \( -name built -o -name test -o -name testdata -o -name '.*' \) -prune \
 	-o ! -name '*_test.go' -print)
 
-GO_MODULE := Makefile go.mod go.sum
+GO_MODULE := go.mod go.sum
 NODE_MODULES := node_modules/.package-lock.json
 LINTER := .cache/golangci-lint-$(LINT_VERSION).installed
 BUILT := internal/assets/built
-CLANG := $(BUILT)/llvm.wasm.zst
+CLANG := $(BUILT)/sysroot.zip
 PAGE := $(BUILT)/page/index.html
-NOTICES := dist/THIRD-PARTY-LICENSES.txt
+PARTS := .cache/page
+NOTICES := $(PARTS)/THIRD-PARTY-LICENSES.txt
 
 .PHONY: all run install package test lint test-go test-wasm test-browser test-tools fuzz train bench bench-speed clean
 .DELETE_ON_ERROR:
@@ -47,11 +48,11 @@ package: $(CLANG) $(PAGE)
 	scripts/package.sh "$(VERSION)" "$(LDFLAGS)" $(PLATFORMS)
 
 clean:
-	rm -rf bin dist release $(BUILT)/*
+	rm -rf bin dist release $(PARTS) $(BUILT)/*
 
 # The build
 
-bin/cmend: $(GO_MODULE) $(CLANG) $(PAGE) $(call sources,cmd backend internal training)
+bin/cmend: Makefile $(GO_MODULE) $(CLANG) $(PAGE) $(call sources,cmd backend internal training)
 	go build -ldflags "$(LDFLAGS)" -o $@ ./cmd/cmend
 
 $(NODE_MODULES): package.json package-lock.json
@@ -62,24 +63,31 @@ $(NODE_MODULES): package.json package-lock.json
 	npm pack --loglevel=warn --pack-destination .cache @yowasp/clang@$(CLANG_VERSION)
 
 $(CLANG): .cache/yowasp-clang-$(CLANG_VERSION).tgz $(call sources,internal/assets/pack internal/sandbox/meter)
+	rm -rf $(BUILT)/*
 	go run ./internal/assets/pack $< $(BUILT)
 
-# The rest of dist/ comes after this, which starts the folder afresh.
-dist/index.html: Makefile index.html $(NODE_MODULES) $(call sources,web)
-	rm -rf dist
-	npm run build
+# What web/build.ts takes from Go lies apart, so that a change to web/ rebuilds none of it.
+$(PARTS)/engine.wasm: $(GO_MODULE) $(call sources,wasm internal)
+	$(WASM) go build -trimpath -ldflags "-s -w" -o $@ ./wasm
 	touch $@
 
-dist/engine.wasm: dist/index.html $(GO_MODULE) $(call sources,wasm internal)
-	$(WASM) go build -trimpath -ldflags "-s -w" -o $@ ./wasm
+$(PARTS)/pack.wasm.gz: $(GO_MODULE) $(call sources,wasm internal)
+	$(WASM) go build -trimpath -ldflags "-s -w" -o $(@:.gz=) ./wasm/pack
+	gzip -n < $(@:.gz=) > $@
 
-dist/edit.safetensors: dist/index.html $(call sources,internal/model)
+$(PARTS)/edit.safetensors: $(call sources,internal/model)
+	mkdir -p $(@D)
 	go run ./internal/model/quantize internal/model/weights/edit.safetensors $@
 
-$(NOTICES): dist/index.html $(GO_MODULE) LICENSE NOTICE.md $(call sources,scripts/notices)
+$(NOTICES): $(GO_MODULE) $(NODE_MODULES) LICENSE NOTICE.md $(call sources,scripts/notices)
+	mkdir -p $(@D)
 	go run ./scripts/notices > $@
 
-$(PAGE): dist/index.html dist/engine.wasm dist/edit.safetensors $(NOTICES)
+dist/index.html: $(wildcard *.html) $(NODE_MODULES) $(call sources,web) $(CLANG) $(NOTICES) \
+		$(PARTS)/engine.wasm $(PARTS)/pack.wasm.gz $(PARTS)/edit.safetensors
+	npm run build
+
+$(PAGE): dist/index.html
 	rm -rf $(@D)
 	cp -R dist $(@D)
 

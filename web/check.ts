@@ -39,7 +39,7 @@ export async function runCheck(check: Check, watcher: Watcher): Promise<Answer> 
     const settings = await loadSettings();
     const { backend } = settings;
     try {
-      accept(await quickFix(check.code), { waitingFor: backend ? "server" : undefined });
+      accept(await quickFix(check.code, settings.dialect), { waitingFor: backend ? "server" : undefined });
     } catch (error) {
       if (error instanceof Refusal || !backend || !watcher.wanted()) throw error;
     }

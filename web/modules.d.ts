@@ -6,3 +6,6 @@ declare module "*.css" {
 }
 
 declare module "go-wasm-exec";
+
+/** What the build knows of its own files. The page's scripts and the service worker have it. */
+declare const BUILD: import("./files").Build;

@@ -12,6 +12,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+// built has clang's pieces twice, at its top and in the page's pack. The linker stores equal files once.
+//
 //go:embed all:built
 var built embed.FS
 
@@ -32,16 +34,20 @@ func Page() (fs.FS, error) {
 }
 
 func module(files fs.FS) ([]byte, error) {
-	packed, err := fs.ReadFile(files, "built/llvm.wasm.zst")
-	if err != nil {
+	names, _ := fs.Glob(files, "built/clang-*.bin") // fails only for a bad pattern
+	if len(names) == 0 {
 		return nil, missing("clang")
+	}
+	pieces := make([][]byte, len(names))
+	for i, name := range names {
+		pieces[i], _ = fs.ReadFile(files, name) // an embedded file cannot fail to be read
 	}
 	decoder, err := zstd.NewReader(nil)
 	if err != nil {
 		return nil, err
 	}
 	defer decoder.Close()
-	unpacked, err := decoder.DecodeAll(packed, nil)
+	unpacked, err := decoder.DecodeAll(bytes.Join(pieces, nil), nil)
 	if err != nil {
 		return nil, damaged("clang", err)
 	}

@@ -1,7 +1,9 @@
 package assets
 
 import (
+	"bytes"
 	"io/fs"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -9,7 +11,7 @@ import (
 
 func TestMissingOrDamagedFilesSayToRunMake(t *testing.T) {
 	junk := &fstest.MapFile{Data: []byte("junk")}
-	for _, files := range []fstest.MapFS{{}, {"built/llvm.wasm.zst": junk, "built/sysroot.zip": junk}} {
+	for _, files := range []fstest.MapFS{{}, {"built/clang-00.bin": junk, "built/sysroot.zip": junk}} {
 		_, noModule := module(files)
 		_, noSysroot := sysroot(files)
 		_, noPage := page(files)
@@ -43,5 +45,23 @@ func TestSysrootIsForC(t *testing.T) {
 		if _, err := fs.Stat(files, name); (err == nil) != want {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+func TestThePackAddsNoSecondClang(t *testing.T) {
+	piece, err := built.ReadFile("built/page/pack/clang-01.bin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	path, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	binary, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if copies := bytes.Count(binary, piece); copies != 1 {
+		t.Errorf("the binary holds %d copies", copies)
 	}
 }

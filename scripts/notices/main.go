@@ -49,7 +49,7 @@ func gather() (string, error) {
 		return "", err
 	}
 	all.addFolder("The Go runtime and standard library", goroot[0])
-	for goos, program := range map[string]string{"linux": "./cmd/cmend", "darwin": "./cmd/cmend", "windows": "./cmd/cmend", "js": "./wasm"} {
+	for goos, program := range map[string]string{"linux": "./cmd/cmend", "darwin": "./cmd/cmend", "windows": "./cmd/cmend", "js": "./wasm/..."} {
 		if err := all.addGoModules(goos, program); err != nil {
 			return "", err
 		}

@@ -33,7 +33,7 @@ export class Tab {
   private constructor(readonly page: Page) {}
 
   static async open(browser: Browser, options: BrowserContextOptions = {}): Promise<Tab> {
-    const tab = new Tab(await browser.newPage(options));
+    const tab = new Tab(await browser.newPage({ serviceWorkers: "block", ...options }));
     const { page, problems, requests } = tab;
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => problems.push(error.message));

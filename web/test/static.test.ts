@@ -35,7 +35,7 @@ describe("on a static host", () => {
     assert.match(await tab.code(), /total = 0;.*marks\[i\]\);.*printf\(/s);
     assert.deepEqual(tab.problems, []);
     assert.deepEqual(
-      tab.requests.filter((url) => !url.startsWith(host.url)),
+      tab.requests.filter((url) => !url.startsWith(host.url) && !url.startsWith("blob:")),
       [],
     );
   });
@@ -135,7 +135,7 @@ describe("on a static host", () => {
   }
 
   test("a failed download is explained, and tried again", async () => {
-    await tab.page.route("**/edit.safetensors", (route) => route.fulfill({ status: 404 }));
+    await tab.page.route("**/edit.safetensors*", (route) => route.fulfill({ status: 404 }));
     await tab.page.reload();
     await assert.rejects(tab.fix(BROKEN), /HTTP 404/);
     await tab.page.unrouteAll();

@@ -111,7 +111,7 @@ describe("with a scripted server", () => {
   });
 
   test("the server answers alone when the browser's engine cannot load", async () => {
-    await tab.page.route("**/engine.wasm", (route) => route.fulfill({ body: "not wasm" }));
+    await tab.page.route("**/engine.wasm*", (route) => route.fulfill({ body: "not wasm" }));
     await tab.page.reload();
     await (await ask(CORRECT)).answer({});
     assert.match(await tab.verdict(), /Your program compiles/);

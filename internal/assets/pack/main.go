@@ -31,6 +31,9 @@ const (
 	integrity = "sha512-xeAA7iFvDZ/C32d/h/BDSpmxEZePnorpi+EfaORDWwJN3c9rFXHvUVoHb+alo8U8jNaxJMWBLLGecT55D/YQKA=="
 )
 
+// pieceSize is what a broken download of the offline pack loses at most. The pack serves these very files.
+const pieceSize = 1 << 20
+
 // The sysroot is the C library and, of clang's own headers, those that the C standard names.
 var (
 	forC      = regexp.MustCompile(`^(lib/|include/wasm32-wasip1/|include/(_*std\w+|float|limits|inttypes|iso646|tgmath)\.h$)`)
@@ -64,10 +67,12 @@ func pack(tarball, dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "llvm.wasm.zst"), module, 0o644),
-		os.WriteFile(filepath.Join(dir, "sysroot.zip"), sysroot, 0o644),
-	)
+	for i, piece := range slices.Collect(slices.Chunk(module, pieceSize)) {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("clang-%02d.bin", i)), piece, 0o644); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(dir, "sysroot.zip"), sysroot, 0o644)
 }
 
 func readPackage(tarball string) (map[string][]byte, error) {
