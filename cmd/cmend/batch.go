@@ -39,12 +39,24 @@ type batchError struct {
 	Error string          `json:"error"`
 }
 
-// runBatch writes one row for each line that is not blank, before it reads the next.
-func runBatch(ctx context.Context, tier *tier, in io.Reader, out io.Writer) error {
+func fixBatch(ctx context.Context, tier *tier, in io.Reader, out io.Writer) error {
 	dialect, err := tier.flags.servedDialect()
 	if err != nil {
 		return err
 	}
+	return runBatch(in, out, func(row batchRequest, _ []byte) (any, error) {
+		request := engine.Request{Code: *row.Code, Dialect: dialect}
+		if err := tier.prepare(ctx, request); err != nil {
+			return nil, err
+		}
+		start := time.Now()
+		answer, err := tier.Fix(ctx, request)
+		return batchAnswer{row.ID, answer, millisecondsSince(start)}, err
+	})
+}
+
+// runBatch writes one row for each line that is not blank, before it reads the next.
+func runBatch(in io.Reader, out io.Writer, answer func(row batchRequest, line []byte) (any, error)) error {
 	lines := bufio.NewReaderSize(textfile.NewReader(in), maxLineBytes)
 	for number := 1; ; number++ {
 		line, err := readLine(lines)
@@ -62,9 +74,9 @@ func runBatch(ctx context.Context, tier *tier, in io.Reader, out io.Writer) erro
 			request, err = parseRow(line)
 		}
 		if err == nil {
-			row, err = answerRow(ctx, tier, request.ID, engine.Request{Code: *request.Code, Dialect: dialect})
+			row, err = answer(request, line)
 		}
-		if errors.Is(err, errNoCompiler) {
+		if isFatal(err) {
 			return err
 		}
 		if err != nil {
@@ -106,11 +118,6 @@ func parseRow(line []byte) (batchRequest, error) {
 	return request, nil
 }
 
-func answerRow(ctx context.Context, tier *tier, id json.RawMessage, request engine.Request) (batchAnswer, error) {
-	if err := tier.prepare(ctx, request); err != nil {
-		return batchAnswer{}, err
-	}
-	start := time.Now()
-	answer, err := tier.Fix(ctx, request)
-	return batchAnswer{id, answer, float64(time.Since(start).Microseconds()) / 1000}, err
+func millisecondsSince(start time.Time) float64 {
+	return float64(time.Since(start).Microseconds()) / 1000
 }

@@ -67,12 +67,12 @@ func (c *fixCommand) Run(ctx context.Context) error {
 	}
 	defer func() { tier.stop() }()
 	if c.Batch {
-		return runBatch(ctx, tier, os.Stdin, os.Stdout)
+		return fixBatch(ctx, tier, os.Stdin, os.Stdout)
 	}
 	worst, out := exitPasses, newPrinter(either(c.JSON, "json", c.Format))
 	for _, path := range c.Files {
 		result, err := c.fixFile(ctx, tier, path)
-		if errors.Is(err, errNoCompiler) {
+		if isFatal(err) {
 			return err
 		}
 		if err != nil {
@@ -99,6 +99,7 @@ type outcome struct {
 	answer engine.Answer // without a Status if there is no answer
 	// made and leftOut are the fixes that --write put in the file, and those that were too unsure for it.
 	made, leftOut []engine.Finding
+	noWrite       bool  // the command has no --write to suggest
 	passes        bool  // as the file stands now
 	trouble       error // why there is no answer, or why it was not written
 }

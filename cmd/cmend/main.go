@@ -19,6 +19,7 @@ var version = "dev"
 type commandLine struct {
 	Fix        fixCommand                `cmd:"" help:"Explain the mistakes in C programs, and show how to fix them."`
 	Run        runCommand                `cmd:"" help:"Run a C program in the sandbox, or try it on tests."`
+	Locate     locateCommand             `cmd:"" help:"Find the line that makes a program fail its tests."`
 	Explain    explainCommand            `cmd:"" help:"Explain a kind of mistake, with an example."`
 	Serve      serveCommand              `cmd:"" help:"Serve the web page and the API."`
 	Train      trainCommand              `cmd:"" help:"Train an edit model on C programs."`

@@ -38,9 +38,13 @@ type page struct {
 	taught map[string]bool
 }
 
+func newPage(name, code string) *page {
+	return &page{name: visible(name), program: newListing(code), taught: map[string]bool{}}
+}
+
 // report is all that a student reads about one file: fixes, errors, warnings, and a last line.
 func report(result outcome) string {
-	p := &page{name: visible(result.name), program: newListing(result.file.Text), taught: map[string]bool{}}
+	p := newPage(result.name, result.file.Text)
 	p.fixes(result.answer.Fixes)
 	for _, remaining := range result.answer.Errors {
 		p.problem(bad.Sprint("error:"), remaining)

@@ -8,8 +8,12 @@ import (
 	"cmend/internal/engine"
 )
 
-// errNoCompiler ends a whole run, as it would be the same for every program.
-var errNoCompiler = errors.New("cmend cannot start its compiler (--quick needs none)")
+// fatal ends a whole run, as it would be the same for every program.
+type fatal struct{ error }
+
+func isFatal(err error) bool {
+	return errors.As(err, new(fatal))
+}
 
 // tier is the engine that the flags ask for. It puts off starting the compiler until a program needs it.
 type tier struct {
@@ -33,7 +37,7 @@ func (t *tier) prepare(ctx context.Context, request engine.Request) error {
 	}
 	compiler, stop, err := t.flags.startCompiler(ctx)
 	if err != nil {
-		return fmt.Errorf("%w: %w", errNoCompiler, err)
+		return fatal{fmt.Errorf("cmend cannot start its compiler (--quick needs none): %w", err)}
 	}
 	t.Compiler, t.stop = compiler, stop
 	return nil

@@ -92,7 +92,7 @@ func howToApply(result outcome) string {
 		step = fmt.Sprintf("Check that the %s what you meant; then m%s", choose(len(unsure), "unsure fix is", "unsure fixes are"), step[1:])
 		flags += " --unsure"
 	}
-	if result.name == stdinName {
+	if result.name == stdinName || result.noWrite {
 		return step + "."
 	}
 	return fmt.Sprintf("%s, or run again with %s.", step, flags)
