@@ -117,3 +117,13 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkModel trains one model on a matrix of the size of a student's program, and ablates with it.
+func BenchmarkModel(b *testing.B) {
+	m, _ := planted(1, 16, 6)
+	for b.Loop() {
+		if _, err := (Ranker{Models: 1}).Rank(b.Context(), m); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
