@@ -1,22 +1,41 @@
 // One program's way through the tiers.
 import { type Answer, messageOf, Refusal } from "./answer";
-import { fullFix } from "./full";
+import { fullFix, Unreachable } from "./full";
+import { packFix, packReady } from "./pack";
 import { quickFix } from "./quick";
-import { fileUrl, loadSettings } from "./settings";
+import { type Attributes, loadSettings, type Settings } from "./settings";
+
+/** Who is asked after the quick tier. */
+export interface Route {
+  settings: Settings;
+  pack: boolean;
+  /** The backend's host. With the pack there is none, so that no code leaves the machine. */
+  server: string | undefined;
+}
+
+export async function findRoute(attributes: Attributes): Promise<Route> {
+  const [settings, pack] = await Promise.all([loadSettings(attributes), packReady()]);
+  return { settings, pack, server: settings.backend && !pack ? new URL(settings.backend).host : undefined };
+}
 
 /** What is known so far about one text. */
 export interface Check {
   readonly code: string;
-  waitingFor?: "browser" | "server" | undefined;
-  /** From the last tier that answered. */
-  answer?: Answer;
+  waitingFor?: "browser" | "pack" | "server" | "slow server" | undefined;
+  /** From the last tier that answered. A check that starts with one skips the quick tier. */
+  answer?: Answer | undefined;
   /** The host that the code went to, if it left the browser. */
-  sentTo?: string;
+  sentTo?: string | undefined;
   /** Why the last tier asked gave no answer, or no compiler's, as a sentence. */
   problem?: string | undefined;
+  /** The server was out of reach, and is worth asking again. */
+  retrying?: boolean;
 }
 
 export interface Watcher {
+  route(): Promise<Route>;
+  /** Stops the work in hand. */
+  signal: AbortSignal;
   /** False once the student has moved on from the text. */
   wanted(): boolean;
   changed(): void;
@@ -25,6 +44,8 @@ export interface Watcher {
 
 /** Fills in check, tier by tier. It rejects only if no tier answers. */
 export async function runCheck(check: Check, watcher: Watcher): Promise<Answer> {
+  const { code } = check;
+  const { signal } = watcher;
   const note = (news: Partial<Check>) => {
     Object.assign(check, news);
     watcher.changed();
@@ -35,22 +56,30 @@ export async function runCheck(check: Check, watcher: Watcher): Promise<Answer> 
   };
 
   note({ waitingFor: "browser" });
+  // Why there is no quick answer. It matters only if there is no other.
+  let failure: string | undefined;
   try {
-    const settings = await loadSettings();
-    const { backend } = settings;
+    const { settings, pack, server } = await watcher.route();
+    const next = pack ? "pack" : server ? "server" : undefined;
     try {
-      accept(await quickFix(check.code, settings.dialect), { waitingFor: backend ? "server" : undefined });
+      if (!check.answer) accept(await quickFix(code, settings.dialect, signal), { waitingFor: next });
     } catch (error) {
-      if (error instanceof Refusal || !backend || !watcher.wanted()) throw error;
+      if (error instanceof Refusal || !next || !watcher.wanted()) throw error;
+      failure = messageOf(error);
     }
-    if (backend && watcher.wanted()) {
-      const url = fileUrl(backend);
-      const answer = await fullFix(settings, check.code, () => note({ waitingFor: "server", sentTo: url.host }));
-      const problem = answer.checker === "quick" ? "The server's compiler is not ready." : undefined;
+    if (next && watcher.wanted()) {
+      note({ waitingFor: next });
+      const sent = () => note({ sentTo: server });
+      const slow = () => note({ waitingFor: "slow server" });
+      const answer = await (pack
+        ? packFix(code, settings.dialect, signal)
+        : fullFix(settings, code, sent, signal, slow));
+      const problem = answer.checker === "quick" && !pack ? "The server's compiler is not ready." : undefined;
       accept(answer, { waitingFor: undefined, problem });
     }
   } catch (error) {
-    note({ problem: messageOf(error) });
+    const problem = [...new Set([failure, messageOf(error)])].join(" ").trim();
+    note({ waitingFor: undefined, problem, retrying: error instanceof Unreachable });
   }
   if (check.waitingFor) note({ waitingFor: undefined });
   if (!check.answer) throw new Error(check.problem);

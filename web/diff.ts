@@ -6,6 +6,8 @@ import { h } from "./dom";
 /** Past this many differences a diff is slow to find and no easier to read than "all of it changed". */
 const LIMIT = { maxEditLength: 200 };
 const MAX_ROWS = 8;
+/** Characters shown at each end of a long stretch of a line. */
+const NEAR = 60;
 const TOKEN = /\w+|./gsu;
 
 /** A run of lines that is replaced. */
@@ -92,7 +94,7 @@ function rowsOf(text: Text, { line, removed, added }: Hunk): Row[] {
 function renderRow({ kind, text, other }: Row, skip: number): HTMLElement {
   const tag = ({ context: "div", removed: "del", added: "ins" } as const)[kind];
   const mine = text.slice(skip);
-  const parts = other === undefined ? [mine] : marked(mine, other.slice(skip), kind === "added");
+  const parts = other === undefined ? [shortened(mine)] : marked(mine, other.slice(skip), kind === "added");
   return h(tag, { class: `row ${kind}` }, h("span", {}, ...parts));
 }
 
@@ -101,8 +103,15 @@ function marked(mine: string, other: string, added: boolean): (Node | string)[] 
   const tokens = (line: string): string[] => line.match(TOKEN) ?? [];
   const [before, after] = added ? [other, mine] : [mine, other];
   const runs = diffArrays(tokens(before), tokens(after), LIMIT);
-  if (!runs) return [mine];
+  if (!runs) return [shortened(mine)];
   return runs
     .filter((run) => (added ? !run.removed : !run.added))
-    .map((run) => (run.added || run.removed ? h("mark", {}, run.value.join("")) : run.value.join("")));
+    .map((run) => {
+      const text = shortened(run.value.join(""));
+      return run.added || run.removed ? h("mark", {}, text) : text;
+    });
+}
+
+function shortened(text: string): string {
+  return text.length > 3 * NEAR ? `${text.slice(0, NEAR)} … ${text.slice(-NEAR)}` : text;
 }

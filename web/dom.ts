@@ -15,7 +15,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 
 export function button(attributes: Record<string, string>, onClick: () => void, ...children: Child[]) {
   const element = h("button", { type: "button", ...attributes }, ...children);
-  element.addEventListener("click", onClick);
+  element.addEventListener("click", () => element.getAttribute("aria-disabled") !== "true" && onClick());
   return element;
 }
 
@@ -23,4 +23,16 @@ export function button(attributes: Record<string, string>, onClick: () => void, 
 export function sentence(message: string): HTMLElement {
   const parts = message.split(/`(.+?)`/s);
   return h("span", {}, ...parts.map((part, i) => (i % 2 ? h("code", {}, part) : part)));
+}
+
+export function svg(tag: "svg" | "path", attributes: Record<string, string>, ...children: Node[]): SVGElement {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** Unlike `disabled`, this keeps the keyboard's place. */
+export function setUsable(control: Element, usable: boolean): void {
+  control.setAttribute("aria-disabled", String(!usable));
 }

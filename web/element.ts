@@ -1,131 +1,116 @@
-// <c-mend>: joins the editor, the tiers and the report. Its public members are promised in docs/api.md.
+// <c-mend>: its attributes, its members and its part in a form. docs/page.md promises them.
 import type { Answer } from "./answer";
-import { type Check, runCheck } from "./check";
-import { button, h } from "./dom";
-import { Editor } from "./editor";
 import { warmUp } from "./quick";
-import { Report } from "./report";
-import { fileUrl, loadSettings } from "./settings";
-import style from "./style.css";
+import { Workbench } from "./workbench";
 
-/** How many checks are remembered, so that undo brings their cards back. */
-const REMEMBERED = 20;
-
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(style);
+/** The engine is loaded when the first element is about to be seen. */
+const firstSight = new IntersectionObserver(
+  (sightings) => {
+    if (!sightings.some((sighting) => sighting.isIntersecting)) return;
+    firstSight.disconnect();
+    void warmUp();
+  },
+  { rootMargin: "100px" },
+);
 
 export class CMend extends HTMLElement {
-  readonly #editor: Editor;
-  readonly #report: Report;
-  readonly #undo = button({ "aria-disabled": "true" }, () => this.#editor.undo(), "Undo");
-  /** The newest first, and one for each text. */
-  #checks: { check: Check; done?: Promise<Answer> }[] = [];
-  #hasCode = false;
+  static readonly formAssociated = true;
+  static readonly observedAttributes = ["src", "backend", "course", "help", "theme", "readonly"];
+
+  readonly #internals = this.attachInternals();
+  readonly #bench = new Workbench(this, (code) => this.#internals.setFormValue(code));
+  /** Set while the element is in a page. */
+  #connection: AbortController | undefined;
+  #opened = false;
 
   constructor() {
     super();
-    const root = this.attachShadow({ mode: "open" });
-    root.adoptedStyleSheets = [sheet];
-    // Cards outlive their text, and must then do nothing.
-    const cardsAreLive = () => this.#current()?.answer !== undefined;
-    this.#report = new Report(root, {
-      apply: (changes) => {
-        if (!cardsAreLive()) return;
-        this.#editor.apply(changes);
-        this.#fixForStudent();
-      },
-      reveal: (place) => cardsAreLive() && this.#editor.reveal(place),
-    });
-
-    const shortcut = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘ Enter" : "Ctrl Enter";
-    const find = button(
-      { class: "primary", "aria-keyshortcuts": "Control+Enter Meta+Enter" },
-      () => this.#fixForStudent(),
-      "Find mistakes",
-      h("kbd", { "aria-hidden": "true" }, shortcut),
-    );
-    const keys = h("span", { id: "keys" }, "Esc, then Tab, leaves the editor");
-    const pane = h("div", { class: "editor" });
-    const source = h("div", { class: "source" }, h("div", { class: "toolbar" }, find, this.#undo, keys), pane);
-    const frame = h("div", { class: "frame" }, source, this.#report.element);
-    frame.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      this.#fixForStudent();
-    });
-    root.append(frame);
-    this.#editor = new Editor(pane, root, () => this.#textChanged());
+    // A click on the element's <label> arrives as one on the element itself.
+    this.addEventListener("click", (event) => event.composedPath()[0] === this && this.focus());
   }
 
   connectedCallback(): void {
-    // A script may have set `code` before the element was defined, which hides the accessor.
-    if (Object.hasOwn(this, "code")) {
-      const { code } = this;
-      Reflect.deleteProperty(this, "code");
-      this.code = code;
+    // A script may have set these before the element was defined, which hides the accessors.
+    for (const name of ["code", "value", "name", "disabled"] as const) {
+      if (!Object.hasOwn(this, name)) continue;
+      const value = this[name];
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
     }
-    if (!this.#hasCode) this.code = (this.textContent ?? "").replace(/^\n/, "").replace(/(^|\n)[ \t]*$/, "$1");
-    void warmUp();
-    loadSettings().then(
-      ({ backend }) => this.#report.setServer(backend && fileUrl(backend).host),
-      () => {}, // fix() tries again, and says so
-    );
+    this.#connection = new AbortController();
+    this.#bench.watch(this.#connection.signal);
+    if (!this.#opened) this.#bench.program.open(true);
+    this.#opened = true;
+    this.#bench.reconfigure();
+    firstSight.observe(this);
+  }
+
+  disconnectedCallback(): void {
+    this.#connection?.abort();
+    this.#connection = undefined;
+    firstSight.unobserve(this);
+  }
+
+  attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+    if (before === now) return;
+    if (name === "readonly") this.#bench.updateAccess();
+    else if (name === "theme") this.#bench.updateTheme();
+    else if (name === "src" && this.#opened) this.#bench.program.open();
+    else if (this.#connection) this.#bench.reconfigure();
+  }
+
+  formDisabledCallback(): void {
+    this.#bench.updateAccess();
+  }
+
+  formResetCallback(): void {
+    this.#bench.program.reset();
   }
 
   get code(): string {
-    return this.#editor.code;
+    return this.#bench.editor.code;
   }
 
   set code(code: string) {
-    this.#hasCode = true;
-    this.#editor.code = String(code ?? "");
-    this.#checks = [];
-    this.#report.clear();
-    this.#textChanged();
+    this.#bench.program.give(String(code ?? ""));
+  }
+
+  get value(): string {
+    return this.code;
+  }
+
+  set value(code: string) {
+    this.code = code;
+  }
+
+  get name(): string {
+    return this.getAttribute("name") ?? "";
+  }
+
+  set name(name: string) {
+    this.setAttribute("name", name);
+  }
+
+  get disabled(): boolean {
+    return this.hasAttribute("disabled");
+  }
+
+  set disabled(disabled: boolean) {
+    this.toggleAttribute("disabled", Boolean(disabled));
+  }
+
+  get form(): HTMLFormElement | null {
+    return this.#internals.form;
+  }
+
+  override focus(): void {
+    this.#bench.editor.focus();
   }
 
   /** Resolves once the last tier within reach has answered for the code as it is now. */
   async fix(): Promise<Answer> {
-    const { code } = this;
-    const same = this.#checks.find((entry) => entry.check.code === code);
-    if (same?.check.waitingFor && same.done) return structuredClone(await same.done);
-
-    const check: Check = { code };
-    const entry: { check: Check; done?: Promise<Answer> } = { check };
-    this.#checks = [entry, ...this.#checks.filter((other) => other !== same)].slice(0, REMEMBERED);
-    const wanted = () => this.#current() === check;
-    entry.done = runCheck(check, {
-      wanted,
-      changed: () => wanted() && this.#show(check),
-      answered: (answer) => {
-        // Listeners get copies: the cards are drawn from the original.
-        const init = { detail: structuredClone(answer), bubbles: true, composed: true };
-        if (wanted()) this.dispatchEvent(new CustomEvent("cmend-result", init));
-      },
-    });
-    return structuredClone(await entry.done);
-  }
-
-  #fixForStudent(): void {
-    this.fix().catch(() => {}); // the report shows why
-  }
-
-  /** The check of the text in the editor, if there is one. */
-  #current(): Check | undefined {
-    if (this.#checks.length === 0) return undefined;
-    const { code } = this;
-    return this.#checks.find((entry) => entry.check.code === code)?.check;
-  }
-
-  #textChanged(): void {
-    this.#undo.setAttribute("aria-disabled", String(!this.#editor.canUndo));
-    const check = this.#current();
-    if (check) this.#show(check);
-    else this.#report.outdate();
-  }
-
-  #show(check: Check): void {
-    this.#report.show(check, this.#editor.text);
-    if (check.answer || !check.waitingFor) this.#editor.mark(check.answer);
+    const { program, checks } = this.#bench;
+    while (program.pending) await program.loading;
+    return structuredClone(await checks.ask());
   }
 }

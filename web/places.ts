@@ -14,6 +14,15 @@ export function offsetOf(text: Text, place: Place): number {
   return Math.min(line.from + place.column - 1, line.to);
 }
 
+/** What is missing has no width, so the word or sign before it is underlined. Indentation never is. */
+export function underlineOf(text: Text, { start, end }: { start: Place; end: Place }): { from: number; to: number } {
+  const [from, to] = [offsetOf(text, start), offsetOf(text, end)];
+  const line = text.lineAt(from);
+  if (from < to) return { from: from + Math.max(0, text.sliceString(from, Math.min(to, line.to)).search(/\S/)), to };
+  const before = text.sliceString(Math.max(line.from, from - 40), from);
+  return { from: from - (/(\w+|\S)$/u.exec(before)?.[0].length ?? 0), to };
+}
+
 /** The edits of the findings, ordered as source.Apply orders them. */
 export function changesOf(text: Text, findings: { edits: Edit[] }[]): ChangeSet {
   const changes = findings

@@ -1,4 +1,4 @@
-// The editor's look. Its colours are the variables of style.css, so it follows light and dark.
+// The editor's look. Its colours are the variables of styles/frame.css, so it follows light and dark.
 import { HighlightStyle } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
@@ -13,25 +13,28 @@ export const highlightStyle = HighlightStyle.define([
 
 const underline = (colour: string) => ({
   backgroundImage: "none",
-  backgroundColor: `color-mix(in srgb, ${colour} 12%, transparent)`,
-  textDecoration: `underline wavy ${colour} 1px`,
+  textDecoration: `underline wavy ${colour} 0.09em`,
   textDecorationSkipInk: "none",
-  textUnderlineOffset: "3px",
+  textUnderlineOffset: "0.25em",
 });
 
 const dot = (colour: string) => ({ content: "normal", background: colour, borderRadius: "50%" });
 
 export const theme = EditorView.theme({
-  "&": { height: "100%", fontSize: "var(--code-size)" },
+  "&": { height: "100%" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.65", fontVariantLigatures: "none" },
-  ".cm-content": { padding: "12px 0", caretColor: "var(--text)" },
-  ".cm-line": { padding: "0 12px 0 6px" },
+  ".cm-scroller": { fontFamily: "var(--sans)", lineHeight: "inherit", scrollbarWidth: "thin" },
+  ".cm-content, .cm-gutters": { font: "var(--code-size) / 1.7 var(--mono)", fontVariantLigatures: "none" },
+  ".cm-content": { flexBasis: "0", minWidth: "0", padding: "0.9em 0", caretColor: "var(--text)" },
+  ".cm-line": { padding: "0 0.8em 0 0.4em" },
+  ".cm-line.has-error": { background: "color-mix(in srgb, var(--bad) 7%, transparent)" },
+  ".cm-line.has-warning": { background: "color-mix(in srgb, var(--warn) 8%, transparent)" },
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { padding: "0 8px 0 4px" },
-  ".cm-gutter-lint": { width: "18px" },
-  ".cm-gutter-lint .cm-gutterElement": { display: "grid", placeItems: "center end", padding: "0" },
-  ".cm-lint-marker": { width: "8px", height: "8px" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.2em", padding: "0 0.6em 0 0.3em" },
+  ".cm-gutter-lint": { width: "1.1em" },
+  ".cm-gutter-lint .cm-gutterElement": { display: "grid", placeItems: "start end", padding: "0" },
+  ".cm-lint-marker": { width: "0.5em", height: "0.5em", marginTop: "0.6em" },
+  "&.cm-focused .cm-matchingBracket": { background: "color-mix(in srgb, var(--accent) 20%, transparent)" },
   ".cm-lint-marker-error": dot("var(--bad)"),
   ".cm-lint-marker-warning": dot("var(--warn)"),
   ".cm-lintRange-error": underline("var(--bad)"),
@@ -42,5 +45,7 @@ export const theme = EditorView.theme({
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-specialChar": { color: "var(--bad)" },
   ".cm-tooltip": { background: "var(--surface)", border: "1px solid var(--line)", maxWidth: "min(28em, 90vw)" },
-  ".cm-diagnostic": { fontFamily: "var(--sans)", padding: "6px 10px" },
+  ".cm-diagnostic": { padding: "0.4em 0.7em", fontSize: "0.875em" },
+  ".cm-diagnostic-error": { borderLeft: "3px solid var(--bad)" },
+  ".cm-diagnostic-warning": { borderLeft: "3px solid var(--warn)" },
 });

@@ -1,6 +1,7 @@
 // The words above the cards. Only a real compiler's word is ever called "compiles".
 import type { Answer } from "./answer";
-import type { Check } from "./check";
+import { MAX_CARDS } from "./cards";
+import type { Check, Route } from "./check";
 
 export interface Verdict {
   tone: "idle" | "busy" | "good" | "found" | "bad";
@@ -11,28 +12,47 @@ export interface Verdict {
 
 export const WELCOME: Verdict = {
   tone: "idle",
-  title: "Does your program refuse to compile?",
-  detail: "Paste it into the editor and press Find mistakes. Nothing changes until you apply a fix.",
+  title: "Ready to check",
+  detail: "Press Find mistakes, or just start typing.",
 };
 
 export const OUTDATED: Verdict = {
-  tone: "idle",
+  tone: "busy",
   title: "The code has changed",
-  detail: "Press Find mistakes to check it again.",
+  detail: "It is checked again when you pause.",
 };
 
 const SHOWN = { line: "the line", hint: "a hint", explanation: "what is wrong" };
 
-export function verdictOf({ answer, waitingFor, problem }: Check): Verdict {
+const WAITING = {
+  browser: "",
+  pack: "Asking clang in this browser…",
+  server: "Asking the server's compiler…",
+  "slow server": "The server is slow, and is still being asked…",
+};
+
+export function verdictOf({ answer, waitingFor, problem, retrying }: Check): Verdict {
+  const trouble = [problem, retrying && "cmend will ask again by itself."];
   if (!answer) {
     return waitingFor
-      ? { tone: "busy", title: "Checking…", detail: "" }
-      : { tone: "bad", title: "This could not be checked", detail: problem ?? "" };
+      ? { tone: "busy", title: "Checking…", detail: WAITING[waitingFor] }
+      : { tone: "bad", title: "This could not be checked", detail: join(trouble) };
   }
   const verdict = describe(answer);
-  if (answer.checker !== "quick") return verdict;
-  const rest = waitingFor ? "Asking the server's compiler…" : `${problem ?? ""} No compiler has confirmed this.`;
-  return { ...verdict, detail: `${verdict.detail} ${rest.trim()}` };
+  const unsure = answer.fixes.filter((fix) => !fix.sure).length;
+  const cards = answer.fixes.length + answer.errors.length + answer.warnings.length;
+  const unconfirmed = waitingFor ? [WAITING[waitingFor]] : [...trouble, "No compiler has confirmed this."];
+  const detail = join([
+    verdict.detail,
+    unsure > 0 && `${unsure === 1 ? "One fix is" : `${unsure} fixes are`} unsure.`,
+    cards > MAX_CARDS && `Only ${MAX_CARDS} have a card.`,
+    ...(answer.checker === "quick" ? unconfirmed : []),
+  ]);
+  return { ...verdict, detail };
+}
+
+function join(sentences: (string | false | undefined)[]): string {
+  return sentences.filter(Boolean).join(" ");
 }
 
 function describe({ status, checker, help, fixes, errors, warnings, alternatives }: Answer): Verdict {
@@ -76,12 +96,15 @@ function describe({ status, checker, help, fixes, errors, warnings, alternatives
   }
 }
 
-/** Says where the code went, or before any check, where it will go. */
-export function whereabouts(check: Check | undefined, server: string | undefined): string {
-  if (check?.sentTo) return `This code was sent to the server at ${check.sentTo}.`;
-  if (!server) return "Your code stays in this browser.";
-  if (check && !check.waitingFor) return "This code did not leave your browser.";
-  return `Checking sends your code to the server at ${server}.`;
+/** Says where the code went, or before any check, where it will go. route is undefined while it is not known. */
+export function whereabouts(check: Check | undefined, route: Route | undefined): { leaves: boolean; text: string } {
+  const stays = (text: string) => ({ leaves: false, text });
+  if (check?.sentTo) return { leaves: true, text: `This code was sent to the server at ${check.sentTo}.` };
+  if (!route) return stays("This code has not left your browser.");
+  if (route.settings.send_code === false) return stays("Your code stays in this browser. Your course requires that.");
+  if (!route.server) return stays("Your code stays in this browser.");
+  if (check && !check.waitingFor) return stays("This code did not leave your browser.");
+  return { leaves: true, text: `Checking sends your code to the server at ${route.server}.` };
 }
 
 function count(n: number, noun: string): string {

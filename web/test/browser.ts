@@ -18,8 +18,8 @@ function findChromium(): string {
   return found;
 }
 
-export function launch(): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+export function launch(...args: string[]): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", ...args] });
 }
 
 /** A page with one <c-mend>, in a browser profile of its own. */
@@ -32,7 +32,7 @@ export class Tab {
 
   private constructor(readonly page: Page) {}
 
-  static async open(browser: Browser, options: BrowserContextOptions = {}): Promise<Tab> {
+  static async open(browser: Pick<Browser, "newPage">, options: BrowserContextOptions = {}): Promise<Tab> {
     const tab = new Tab(await browser.newPage({ serviceWorkers: "block", ...options }));
     const { page, problems, requests } = tab;
     page.setDefaultTimeout(60_000);
@@ -74,6 +74,32 @@ export class Tab {
   }
 
   verdict(): Promise<string> {
-    return this.page.getByRole("status").innerText();
+    return this.page.locator(".verdict").first().innerText();
+  }
+
+  /** Opens the card of a line as far as its Apply. */
+  async openCard(line: number): Promise<void> {
+    for (const step of ["Explain", "Show the fix"]) await this.press(new RegExp(`^${step}: line ${line}$`));
+  }
+
+  /** Types at the end of an element's code, as a student would. */
+  async type(text: string, element = "c-mend"): Promise<void> {
+    await this.page.locator(element).getByRole("textbox", { name: "C program" }).press("ControlOrMeta+End");
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Sets an attribute, or with null removes it. */
+  set(name: string, value: string | null, element = "c-mend"): Promise<void> {
+    return this.page
+      .locator(element)
+      .evaluate(
+        (host, [name, value]) => (value === null ? host.removeAttribute(name) : host.setAttribute(name, value)),
+        [name, value] as const,
+      );
+  }
+
+  /** Answers the requests that match with this text. */
+  async serve(pattern: string, body: string | Buffer, contentType = "text/plain"): Promise<void> {
+    await this.page.route(pattern, (route) => route.fulfill({ body, contentType }));
   }
 }

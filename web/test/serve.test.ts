@@ -43,7 +43,7 @@ describe("under cmend serve", () => {
       tab.results.map((result) => result.checker),
       ["quick", "clang"],
     );
-    await tab.press(/^Apply/);
+    await tab.press("Apply all");
     await tab.sees("Your program compiles");
     assert.deepEqual(tab.problems, []);
   });

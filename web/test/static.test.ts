@@ -1,6 +1,6 @@
-// dist/ on a plain static host: the quick tier alone.
+// Checks and cards, with dist/ on a plain static host: the quick tier alone.
 import assert from "node:assert/strict";
-import { after, afterEach, before, beforeEach, describe, test } from "node:test";
+import { after, before, beforeEach, describe, test } from "node:test";
 import type { Browser } from "playwright-core";
 import { launch, Tab } from "./browser";
 import { BROKEN, CORRECT } from "./programs";
@@ -10,34 +10,36 @@ describe("on a static host", () => {
   let browser: Browser;
   let host: Host;
   let tab: Tab;
+  let example: string;
+  const count = (selector: string) => tab.page.locator(selector).count();
+  const focused = () => tab.page.locator("c-mend :focus");
 
   before(async () => {
     browser = await launch();
     host = await staticHost();
+    tab = await Tab.open(browser);
+    await tab.page.goto(host.url);
+    example = await tab.code();
   });
   after(() => Promise.all([browser.close(), host.stop()]));
   beforeEach(async () => {
-    tab = await Tab.open(browser);
-    await tab.page.goto(host.url);
+    await tab.setCode(example);
+    tab.results.length = 0;
   });
-  afterEach(() => tab.page.close());
 
   test("the example is repaired with two clicks, from the host's own files", async () => {
     await tab.press("Find mistakes");
     await tab.sees("3 mistakes found");
     await tab.sees("Your code stays in this browser.");
-    assert.equal(await tab.page.locator(".card.fix .diff").count(), 3);
-    await tab.page.locator(".cm-lint-marker-error").nth(2).waitFor();
-    assert.doesNotMatch(await tab.verdict(), /compiles/);
+    assert.deepEqual(await tab.page.locator(".cm-lintRange-error").allInnerTexts(), ["0", "]", "pritnf"]);
+    assert.match(await tab.verdict(), /quick checker.*No compiler has confirmed/s);
 
     await tab.press("Apply all");
     await tab.sees("No errors found");
     assert.match(await tab.code(), /total = 0;.*marks\[i\]\);.*printf\(/s);
     assert.deepEqual(tab.problems, []);
-    assert.deepEqual(
-      tab.requests.filter((url) => !url.startsWith(host.url) && !url.startsWith("blob:")),
-      [],
-    );
+    const elsewhere = tab.requests.filter((url) => !url.startsWith(host.url) && !url.startsWith("blob:"));
+    assert.deepEqual(elsewhere, []);
   });
 
   test("fix() answers once, on the SIMD path, and leaves the code alone", async () => {
@@ -48,54 +50,80 @@ describe("on a static host", () => {
     assert.match(await tab.page.workers()[0].evaluate<string>("cmend.kernel"), /simd/i);
   });
 
-  test("one fix is applied alone, and undo brings it and its card back", async () => {
-    const example = await tab.code();
+  test("a burst of typing is checked once, by itself", async () => {
+    await tab.setCode("");
+    await tab.page.getByRole("textbox").evaluate((editor, first) => {
+      for (const piece of [first, "int", " x"]) {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", piece);
+        editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+      }
+    }, CORRECT);
+    await tab.page.locator(".cm-lintRange-error", { hasText: /^x$/ }).waitFor();
+    assert.deepEqual(
+      tab.results.map((result) => result.code),
+      [`${CORRECT}int x;`],
+    );
+  });
+
+  test("a card opens step by step, and closes again", async () => {
+    await tab.fix(BROKEN);
+    const card = () => tab.page.locator(".card").innerText();
+    assert.match(await card(), /How does C know where this statement ends\?/);
+    assert.doesNotMatch(await card(), /missing|Add|Apply/);
+    await tab.press("Explain");
+    assert.match(await card(), /A ; is missing.*needs a ; to end it/s);
+    assert.doesNotMatch(await card(), /Add|Apply/);
+    await tab.press("Show the fix");
+    assert.match(await card(), /Add ; after printf.*Apply/s);
+    assert.deepEqual(await tab.page.locator(".diff ins mark").allInnerTexts(), [";"]);
+    await tab.press("Close");
+    assert.equal(await count(".step"), 0);
+  });
+
+  test("one fix is applied alone, the other cards stay open, and undo brings it back", async () => {
     await tab.fix();
+    await tab.openCard(6);
+    await tab.openCard(13);
     await tab.press("Apply the fix on line 13");
     await tab.sees("2 mistakes found");
     assert.equal(await tab.code(), example.replace("pritnf", "printf"));
+    assert.equal(await count(".diff"), 1);
     await tab.press("Undo");
-    await tab.sees("3 mistakes found");
+    assert.match(await tab.verdict(), /3 mistakes found/);
     assert.equal(await tab.code(), example);
   });
 
-  test("the keyboard is enough", async () => {
-    const { keyboard } = tab.page;
-    await tab.setCode("");
-    for (const key of ["Tab", "Tab", "Tab"]) await keyboard.press(key);
-    await keyboard.insertText(BROKEN);
-    await keyboard.press("ControlOrMeta+Enter");
-    await tab.sees("1 mistake found");
-    assert.equal(await tab.code(), BROKEN);
-    for (const key of ["Escape", "Tab", "Tab", "Enter"]) await keyboard.press(key);
+  test("the keyboard is enough, and keeps its place after Apply", async () => {
+    const press = async (...keys: string[]) => {
+      for (const key of keys) await tab.page.keyboard.press(key);
+    };
+    await tab.page.getByRole("textbox").press("ControlOrMeta+Enter");
+    await tab.page.getByRole("status").filter({ hasText: "3 mistakes found" }).waitFor();
+    await press("Escape", "Tab", "Tab", "Enter");
+    assert.match(await focused().innerText(), /A ; is missing/);
+    await press("Tab", "Enter", "Tab", "Enter");
+    await tab.page.getByRole("status").filter({ hasText: "2 mistakes found" }).waitFor();
+    assert.equal(await focused().getAttribute("aria-label"), "Explain: line 9");
+    await press("ControlOrMeta+z");
+    assert.equal(await tab.code(), example);
+    await tab.page.getByRole("button", { name: "Apply all" }).press("Enter");
     await tab.sees("No errors found");
-    assert.equal(await tab.code(), CORRECT);
-    assert.equal(await tab.page.locator("h2:focus").count(), 1);
-  });
-
-  test("a card says why, and what the change is", async () => {
-    await tab.fix(BROKEN);
-    await tab.sees("each statement and each declaration needs a ; to end it");
-    await tab.sees('Add ; after printf("hello\\n").');
-  });
-
-  test("a course's step of help holds in the browser too", async () => {
-    const json = { version: 1, dialect: { help: "hint" } };
-    await tab.page.route("**/settings.json", (route) => route.fulfill({ json }));
-    await tab.page.reload();
-    const answer = await tab.fix(BROKEN);
-    assert.deepEqual([answer.code, answer.fixes, answer.alternatives], [BROKEN, [], []]);
-    await tab.sees("Your course shows a hint");
-    await tab.sees("How does C know where this statement ends?");
-    assert.equal(await tab.page.locator(".apply, .diff, .why").count(), 0);
+    assert.equal(await focused().innerText(), "No errors found");
   });
 
   test("cards for text that has changed cannot be applied", async () => {
     await tab.fix(BROKEN);
-    await tab.page.getByRole("textbox").press("x");
-    await tab.sees("The code has changed");
-    await tab.page.locator(".apply").press("Enter");
-    assert.equal(await tab.code(), `x${BROKEN}`);
+    await tab.openCard(4);
+    // In one task, so that no check can come between the edit and the clicks.
+    const title = await tab.page.getByRole("textbox").evaluate((editor) => {
+      const root = editor.getRootNode() as ShadowRoot;
+      editor.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+      for (const button of root.querySelectorAll<HTMLElement>(".apply")) button.click();
+      return root.querySelector("h2")?.textContent;
+    });
+    assert.equal(title, "The code has changed");
+    assert.equal(await tab.code(), `\n${BROKEN}`);
   });
 
   for (const lineBreak of ["\r\n", "\r"]) {
@@ -103,7 +131,7 @@ describe("on a static host", () => {
       const correct = CORRECT.replace("hello", "héllo 😀 你好").replaceAll("    ", "\t").replaceAll("\n", lineBreak);
       const answer = await tab.fix(correct.replace(");", ")"));
       assert.equal(answer.code, correct);
-      await tab.press(/^Apply/);
+      await tab.press("Apply all");
       assert.equal(await tab.code(), correct);
     });
   }
@@ -121,15 +149,34 @@ describe("on a static host", () => {
     assert.deepEqual(tab.problems, []);
   });
 
+  test("the diff of an endless line shows only what is near the change", async () => {
+    await tab.fix(`int main(void) { int n = 0; ${"n++; ".repeat(300)} n-- ${"n++; ".repeat(300)} }`);
+    await tab.openCard(1);
+    assert.match(await tab.page.locator(".diff ins").first().innerText(), /^.{0,150}n--.{0,150}$/);
+  });
+
+  test("a huge paste gets the engine's refusal, and costs the student nothing", async () => {
+    const refusal = await tab.fix("x".repeat(2 ** 20 + 1)).catch((error: Error) => /This is .*\./.exec(error.message));
+    await tab.setCode(BROKEN);
+    await tab.page.getByRole("textbox").evaluate((editor) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", "int x;\r\n".repeat(4_000_000));
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    });
+    await tab.sees(`${refusal} Your code is as it was.`);
+    assert.equal((await tab.fix()).code, CORRECT);
+  });
+
   for (const [death, script] of [
     ["closes", "close()"],
     ["loses its engine", "cmend.fix = () => undefined"],
   ]) {
-    test(`a worker that ${death} is replaced`, async () => {
+    test(`a worker that ${death} is replaced, with the text intact`, async () => {
       await tab.fix(BROKEN);
       const [worker] = tab.page.workers();
       await worker.evaluate(`void (${script})`).catch(() => {}); // it may be gone before it can reply
       assert.equal((await tab.fix()).code, CORRECT);
+      assert.equal(await tab.code(), BROKEN);
       assert.notEqual(tab.page.workers().at(-1), worker);
     });
   }
@@ -140,20 +187,5 @@ describe("on a static host", () => {
     await assert.rejects(tab.fix(BROKEN), /HTTP 404/);
     await tab.page.unrouteAll();
     assert.equal((await tab.fix()).code, CORRECT);
-  });
-
-  test("it fits 360 px, and follows the dark scheme", async () => {
-    await tab.page.setViewportSize({ width: 360, height: 640 });
-    await tab.fix();
-    const widths = await tab.page
-      .locator("html, .report, .toolbar")
-      .evaluateAll((all) => all.map((e) => e.scrollWidth));
-    assert.ok(Math.max(...widths) <= 360, String(widths));
-    const background = () => tab.page.locator(".frame").evaluate((frame) => getComputedStyle(frame).backgroundColor);
-    const light = await background();
-    await tab.page.emulateMedia({ colorScheme: "dark" });
-    assert.notEqual(await background(), light);
-    await tab.press("Apply the fix on line 13");
-    await tab.sees("2 mistakes found");
   });
 });

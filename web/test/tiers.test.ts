@@ -1,6 +1,7 @@
 // The page against a server that the test plays: slow, failing, or with answers of every shape.
 import assert from "node:assert/strict";
-import { after, afterEach, before, beforeEach, describe, test } from "node:test";
+import { EventEmitter, once } from "node:events";
+import { after, before, beforeEach, describe, test } from "node:test";
 import type { Browser, WebSocketRoute } from "playwright-core";
 import type { Answer, Finding } from "../answer";
 import { launch, Tab } from "./browser";
@@ -30,120 +31,166 @@ describe("with a scripted server", () => {
   let browser: Browser;
   let host: Host;
   let tab: Tab;
-  let onRequest: (socket: WebSocketRoute, id: number) => void;
+  /** Emits each message under its type, and a request also under its code. */
+  const server = new EventEmitter();
 
-  /** Starts a fix, and returns when its request has reached the server. */
-  async function ask(code: string) {
-    const received = new Promise<[WebSocketRoute, number]>((resolve) => {
-      onRequest = (...request) => resolve(request);
-    });
-    const done = tab.fix(code);
-    const [socket, id] = await received;
-    const reply = (message: object) => {
-      socket.send(JSON.stringify({ id, ...message }));
-      return done;
-    };
+  /** Returns when a request for this code has reached the server. */
+  async function request(code: string) {
+    const [socket, id] = (await once(server, `code ${code}`)) as [WebSocketRoute, number];
+    const reply = (message: object) => socket.send(JSON.stringify({ id, ...message }));
     const answer = (parts: Partial<Answer>) => reply({ type: "answer", answer: { ...COMPILES, ...parts } });
-    return { socket, done, reply, answer };
+    return { socket, id, reply, answer };
+  }
+
+  async function ask(code: string) {
+    const received = request(code);
+    const done = tab.fix(code);
+    return { ...(await received), done };
+  }
+
+  async function answered(code: string, parts: Partial<Answer>): Promise<Answer> {
+    const { answer, done } = await ask(code);
+    answer(parts);
+    return done;
   }
 
   before(async () => {
     browser = await launch();
     host = await staticHost();
-  });
-  after(() => Promise.all([browser.close(), host.stop()]));
-  beforeEach(async () => {
     tab = await Tab.open(browser);
-    const json = { version: 1, dialect: {}, backend: "ws" };
-    await tab.page.route("**/settings.json", (route) => route.fulfill({ json }));
-    await tab.page.routeWebSocket("**/ws", (socket) => {
-      socket.onMessage((message) => onRequest(socket, JSON.parse(String(message)).id));
+    await tab.serve("**/settings.json*", JSON.stringify({ version: 1, dialect: {}, backend: "ws" }));
+    await tab.page.routeWebSocket("**/ws*", (socket) => {
+      socket.onMessage((message) => {
+        const { type, id, code } = JSON.parse(String(message));
+        server.emit(type === "fix" ? `code ${code}` : `${type} ${id}`, socket, id);
+      });
     });
     await tab.page.goto(host.url);
   });
-  afterEach(() => tab.page.close());
+  after(() => Promise.all([browser.close(), host.stop()]));
+  beforeEach(async () => {
+    await tab.setCode("");
+    tab.results.length = 0;
+  });
 
-  test("the quick answer shows at once, stays when the connection drops, and the next check reconnects", async () => {
-    const { socket, done } = await ask(BROKEN);
-    assert.match(await tab.verdict(), /1 mistake found.*Asking the server/s);
+  test("the quick answer stays when the connection drops, and the page asks again by itself", async () => {
+    await tab.sees("Checking sends your code to the server at 127.0.0.1");
+    const { socket, done } = await ask(CORRECT);
+    assert.match(await tab.verdict(), /No errors found.*Asking the server/s);
+    const said = tab.page.getByRole("status");
+    const again = request(CORRECT);
     await socket.close();
     assert.equal((await done).checker, "quick");
-    assert.match(await tab.verdict(), /1 mistake found.*was lost.*No compiler has confirmed/s);
+    assert.match(await said.innerText(), /No errors found.*was lost.*ask again.*No compiler has confirmed/s);
     await tab.sees("This code was sent to the server");
-    assert.equal((await (await ask(CORRECT)).answer({})).checker, "gcc");
+    (await again).answer({});
+    await tab.sees("Your program compiles");
+    assert.deepEqual(
+      tab.results.map((result) => result.checker),
+      ["quick", "gcc"],
+    );
   });
 
-  test("an unsure fix is a question, and each of its choices can be applied", async () => {
-    const { edits } = finding("", "/* other */");
-    const unsure = {
-      ...finding("Something is wrong.", "/* likeliest */"),
-      question: "This, or that?",
-      choices: [{ kind: "test", change: "Do that.", edits }],
-    };
-    await (await ask(CORRECT)).answer({ status: "fixed", fixes: [unsure] });
-    await tab.sees("This, or that?");
-    await tab.sees("Do that.");
-    await tab.press("Apply choice 2 for line 1");
-    assert.equal(await tab.code(), `/* other */${CORRECT}`);
-  });
-
-  test("the server's reason for refusing is shown", async () => {
-    const answer = await (await ask(BROKEN)).reply({ type: "error", status: 503, error: "The server is busy." });
-    assert.equal(answer.code, CORRECT);
+  test("a slow server is called slow, and a refusal's reason is shown", async () => {
+    const { reply, done } = await ask(BROKEN);
+    await tab.sees("The server is slow");
+    assert.equal(await tab.page.locator(".card").count(), 1);
+    reply({ type: "error", status: 503, error: "The server is busy." });
+    assert.equal((await done).code, CORRECT);
     assert.match(await tab.verdict(), /1 mistake found.*The server is busy\./s);
   });
 
   test("the server's quick tier is not passed off as a compiler", async () => {
-    await (await ask(CORRECT)).answer({ checker: "quick" });
+    await answered(CORRECT, { checker: "quick" });
     assert.match(await tab.verdict(), /No errors found.*compiler is not ready/s);
   });
 
-  test("a late answer for text that has changed is dropped", async () => {
-    const { answer } = await ask(CORRECT);
-    await tab.page.getByRole("textbox").press("x");
-    await answer({});
-    assert.match(await tab.verdict(), /The code has changed/);
-    assert.equal(await tab.code(), `x${CORRECT}`);
-    assert.deepEqual(
-      tab.results.map((result) => result.checker),
-      ["quick"],
-    );
+  test("a late answer for text that has changed is dropped, though its fix() resolves", async () => {
+    const { answer, done } = await ask(CORRECT);
+    await tab.type("x");
+    answer({});
+    assert.equal((await done).checker, "gcc");
+    assert.doesNotMatch(await tab.verdict(), /compiles/);
+    assert.equal(await tab.code(), `${CORRECT}x`);
+    assert.ok(tab.results.every((result) => result.checker === "quick"));
   });
 
-  test("the server answers alone when the browser's engine cannot load", async () => {
-    await tab.page.route("**/engine.wasm*", (route) => route.fulfill({ body: "not wasm" }));
-    await tab.page.reload();
-    await (await ask(CORRECT)).answer({});
-    assert.match(await tab.verdict(), /Your program compiles/);
+  test("a request that the student has typed over is cancelled", async () => {
+    const first = request(CORRECT);
+    await tab.type(CORRECT);
+    const cancelled = once(server, `cancel ${(await first).id}`);
+    const second = request(`${CORRECT}int x;`);
+    await tab.type("int x;");
+    await cancelled;
+    (await second).answer({});
+    await tab.sees("Your program compiles");
+  });
+
+  test("an unsure fix is a question, and each of its choices can be applied", async () => {
+    const choices = [{ kind: "test", change: "Do that.", edits: finding("", "/* other */").edits }];
+    const unsure = { ...finding("Something is wrong.", "/* likeliest */"), question: "This, or that?", choices };
+    await answered(CORRECT, { status: "fixed", fixes: [unsure] });
+    assert.match(await tab.verdict(), /One fix is unsure/);
+    await tab.press("Show the fix");
+    assert.match(await tab.page.locator(".card").innerText(), /Unsure.*This, or that\?.*Add it\..*Do that\./s);
+    await tab.press("Apply choice 2 for line 1");
+    assert.equal(await tab.code(), `/* other */${CORRECT}`);
+  });
+
+  test("an alternative shows where it differs, and can be chosen", async () => {
+    const other = `/* fix */${BROKEN.replace(")\n", "), 1;\n")}`;
+    const fixes = [finding("Add a comment.", "/* fix */")];
+    await answered(BROKEN, { status: "fixed", sure: false, fixes, alternatives: [other] });
+    await tab.page.getByText("Other ways to fix").click();
+    assert.deepEqual(await tab.page.locator(".card.alternative ins mark").allInnerTexts(), [", 1;"]);
+    await tab.press("Use this");
+    assert.equal(await tab.code(), other);
   });
 
   test("errors and warnings are shown, markup stays text, and a warning's edit is offered", async () => {
     const markup = "<img src=x onerror=alert(1)>";
-    await (await ask(CORRECT)).answer({
+    await answered(CORRECT, {
       status: "partial",
       fixes: [finding("Add a comment.", "/* fix */")],
       errors: [finding(`Nothing is called \`${markup}\` or ${markup}.`)],
       warnings: [finding("Add another.", `/* ${markup} */\n`)],
     });
     assert.match(await tab.verdict(), /1 mistake found, 1 error left/);
-    assert.equal(await tab.page.locator(".card.fix .badge").innerText(), "Unsure");
     assert.equal(await tab.page.locator(".card.error code").innerText(), markup);
+    await tab.page.locator(".card.warning .next").click();
     assert.equal(await tab.page.locator(".card.warning ins").innerText(), `/* ${markup} */`);
     assert.equal(await tab.page.locator("img:not(.cm-widgetBuffer)").count(), 0);
     await tab.page.locator(".card.warning .apply").click();
     assert.equal(await tab.code(), `/* ${markup} */\n${CORRECT}`);
   });
 
-  test("an alternative shows where it differs, and can be chosen", async () => {
-    const other = `/* fix */${BROKEN.replace(")\n", "), 1;\n")}`;
-    await (await ask(BROKEN)).answer({
-      status: "fixed",
-      sure: false,
-      fixes: [finding("Add a comment.", "/* fix */")],
-      alternatives: [other],
-    });
-    assert.deepEqual(await tab.page.locator(".card.alternative ins mark").allInnerTexts(), [", 1;"]);
-    await tab.press("Use this");
-    assert.equal(await tab.code(), other);
+  test("a flood of findings gets a bounded number of cards", async () => {
+    await answered(CORRECT, { status: "stuck", errors: Array(5000).fill(finding("Wrong.")) });
+    assert.match(await tab.verdict(), /5000 errors.*Only 50 have a card/s);
+    assert.equal(await tab.page.locator(".card").count(), 50);
+  });
+
+  test("the backend attribute and the course can each keep the code in the browser", async () => {
+    await tab.set("backend", "none");
+    assert.equal((await tab.fix(CORRECT)).checker, "quick");
+    await tab.sees(/^Your code stays in this browser\.$/);
+    await tab.setCode("");
+    await tab.serve("**/private.toml", "send_code = false\n");
+    await tab.set("course", "private.toml");
+    await tab.set("backend", null);
+    assert.equal((await tab.fix(CORRECT)).checker, "quick");
+    await tab.sees("Your course requires that.");
+    await tab.setCode("");
+    await tab.set("course", null);
+  });
+
+  test("a browser without SIMD uses the server, and without one is told why", async () => {
+    await tab.page.addInitScript("WebAssembly.validate = () => false");
+    await tab.page.reload();
+    await answered(CORRECT, {});
+    assert.match(await tab.verdict(), /Your program compiles/);
+    await tab.set("backend", "none");
+    await assert.rejects(tab.fix(CORRECT), /SIMD/);
+    assert.match(await tab.verdict(), /could not be checked.*SIMD/s);
   });
 });

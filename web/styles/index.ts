@@ -1,0 +1,16 @@
+import cards from "./cards.css";
+import controls from "./controls.css";
+import frame from "./frame.css";
+import margin from "./margin.css";
+import notices from "./notices.css";
+import report from "./report.css";
+
+let sheet: CSSStyleSheet | undefined;
+
+/** One sheet for all elements. A content security policy allows a constructed one where it forbids <style>. */
+export function styleSheet(): CSSStyleSheet {
+  if (sheet) return sheet;
+  sheet = new CSSStyleSheet();
+  sheet.replaceSync([frame, controls, notices, report, margin, cards].join(""));
+  return sheet;
+}

@@ -1,0 +1,162 @@
+// The inside of a <c-mend>: joins the editor, the program, the checks and the report.
+import { findRoute, type Route } from "./check";
+import { Checks } from "./checks";
+import { h } from "./dom";
+import { Editor } from "./editor";
+import { Notices } from "./notices";
+import { onPackChange } from "./pack";
+import { packControl } from "./pack-control";
+import { Program } from "./program";
+import { Report } from "./report";
+import { styleSheet } from "./styles";
+import { Toolbar } from "./toolbar";
+import { acceptDrops, TOO_LARGE } from "./transfer";
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+export class Workbench {
+  readonly editor: Editor;
+  readonly program: Program;
+  readonly checks: Checks;
+  readonly #host: HTMLElement;
+  readonly #onText: (code: string) => void;
+  /** As a fieldset, it disables all of its buttons at once. */
+  readonly #frame = h("fieldset", { class: "frame", "aria-label": "cmend" });
+  readonly #notices = new Notices(() => this.editor.focus());
+  readonly #report: Report;
+  readonly #toolbar: Toolbar;
+  #latestRoute: Promise<Route> | undefined;
+
+  /** onText is told of every change to the text, whoever made it. */
+  constructor(host: HTMLElement, onText: (code: string) => void) {
+    this.#host = host;
+    this.#onText = onText;
+    const root = host.attachShadow({ mode: "open" });
+    root.adoptedStyleSheets = [styleSheet()];
+    const workspace = h("div", { class: "workspace" }, this.#notices.toast);
+    const editor = new Editor(workspace, root, {
+      changed: () => this.#edited(),
+      overflowed: () => this.#notices.warn(`${TOO_LARGE} Your code is as it was.`),
+    });
+    this.editor = editor;
+    this.#report = new Report(editor, () => this.checks.start());
+    this.checks = new Checks({
+      code: () => editor.code,
+      route: () => this.#route(),
+      show: (check) => this.#report.show(check),
+      answered: (answer) => {
+        // Listeners get copies: the cards are drawn from the original.
+        const init = { detail: structuredClone(answer), bubbles: true, composed: true };
+        host.dispatchEvent(new CustomEvent("cmend-result", init));
+      },
+    });
+    const holder = {
+      code: () => editor.code,
+      load: (code: string) => this.#load(code),
+      replace: (code: string) => editor.replace(code),
+      loadingChanged: () => this.updateAccess(),
+    };
+    this.program = new Program(host, holder, this.#notices);
+    this.#toolbar = new Toolbar(editor, this.program, this.#notices, () => this.#findMistakes());
+
+    const keys = h("span", { id: "keys" }, "Esc, then Tab, leaves the editor");
+    const footer = h("div", { class: "footer" }, this.#report.whereabouts, keys, packControl());
+    const rows = [this.#toolbar.element, this.#notices.bar, this.#report.summary, workspace, footer];
+    this.#frame.append(h("div", { class: "rows" }, ...rows));
+    this.#frame.addEventListener("keydown", (event) => this.#keyPressed(event));
+    // The browser's own would miss Apply and Undo, and come before the text has changed.
+    this.#frame.addEventListener("input", (event) => event.stopPropagation());
+    const editable = () => editor.access === "editable";
+    acceptDrops(this.#frame, editable, (files) => this.program.openFile(files));
+    root.append(this.#frame);
+  }
+
+  /** Follows what happens outside the element, until the signal. */
+  watch(signal: AbortSignal): void {
+    const unsubscribe = onPackChange((ready) => this.#packChanged(ready));
+    signal.addEventListener("abort", () => {
+      unsubscribe();
+      this.checks.stop();
+    });
+    this.program.watch(signal);
+    prefersDark.addEventListener("change", () => this.updateTheme(), { signal });
+    this.updateTheme();
+  }
+
+  updateTheme(): void {
+    const theme = this.#host.getAttribute("theme");
+    this.#frame.classList.toggle("dark", theme === "dark" || (theme !== "light" && prefersDark.matches));
+  }
+
+  updateAccess(): void {
+    const disabled = this.#host.matches(":disabled");
+    const readonly = this.#host.hasAttribute("readonly") || this.program.pending;
+    this.#frame.disabled = disabled;
+    this.editor.access = disabled ? "disabled" : readonly ? "readonly" : "editable";
+  }
+
+  /** Answers that were given under other settings no longer hold, and may say too much. */
+  reconfigure(): void {
+    const checked = this.checks.current !== undefined;
+    this.#forget();
+    this.#report.setRoute(undefined);
+    this.#route().catch(() => {}); // a check tries again, and says why
+    if (checked) this.checks.start();
+  }
+
+  #packChanged(ready: boolean): void {
+    this.#route().catch(() => {});
+    const check = this.checks.current;
+    if (ready && check?.answer?.checker === "quick") this.checks.start({ answer: check.answer });
+  }
+
+  async #route(): Promise<Route> {
+    const [backend, course, help] = ["backend", "course", "help"].map((name) => this.#host.getAttribute(name));
+    const finding = findRoute({ backend, course, help });
+    this.#latestRoute = finding;
+    const route = await finding;
+    if (this.#latestRoute === finding) this.#report.setRoute(route);
+    return route;
+  }
+
+  #forget(): void {
+    this.checks.forget();
+    this.#report.clear();
+  }
+
+  #load(code: string): void {
+    this.editor.code = code;
+    this.#forget();
+    this.#toolbar.update();
+    this.#onText(code);
+  }
+
+  #edited(): void {
+    const { code } = this.editor;
+    this.program.edited();
+    this.checks.edited();
+    const check = this.checks.current;
+    // Before an earlier text's cards come back too, as those on show are not its own.
+    this.#report.outdate();
+    if (check) this.#report.show(check);
+    else if (code.trim() === "") this.#report.clear();
+    this.#toolbar.update();
+    this.#onText(code);
+    this.#host.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  }
+
+  #findMistakes(): void {
+    if (this.program.pending) return;
+    this.#report.expect();
+    this.checks.start();
+  }
+
+  #keyPressed(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
+    if (event.key === "Enter") this.#findMistakes();
+    // So that Apply can be undone from where the keyboard is. The editor has its own keys.
+    else if (event.key === "z" && !event.defaultPrevented) this.editor.undo();
+    else return;
+    event.preventDefault();
+  }
+}
