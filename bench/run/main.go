@@ -1,6 +1,6 @@
 // Command run measures how well the sandbox stands in for Linux, and what it costs beside gcc.
 //
-//	go run ./bench/run FAULTS.jsonl.gz
+//	go run ./bench/run [-fixed | -others PROGRAMS.jsonl.gz [-n N]] FAULTS.jsonl.gz
 //
 // Each case has a student's faulty program, the student's fixed one, and tests. What goes wrong is listed on
 // standard error.
@@ -11,6 +11,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -21,9 +22,9 @@ import (
 )
 
 type fault struct {
-	ID, Code, Fixed string
-	Tests           []run.Test
-	Compare         run.Compare
+	ID, Task, Code, Fixed string
+	Tests                 []run.Test
+	Compare               run.Compare
 }
 
 // tally holds counts of cases, but for tests and agreed, and every time that was taken.
@@ -33,38 +34,62 @@ type tally struct {
 }
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: run FAULTS.jsonl.gz")
+	fixedOnly := flag.Bool("fixed", false, "only run the fixed programs, which needs no gcc")
+	others := flag.String("others", "", "run a sample of the programs in this `file` here and with gcc, on the inputs of FAULTS")
+	sample := flag.Int("n", 1000, "the size of that sample")
+	if flag.Parse(); flag.NArg() != 1 {
+		fmt.Fprintln(os.Stderr, "usage: run [-fixed | -others PROGRAMS.jsonl.gz [-n N]] FAULTS.jsonl.gz")
 		os.Exit(2)
 	}
-	if err := measure(context.Background(), os.Args[1]); err != nil {
+	if err := measure(context.Background(), flag.Arg(0), *fixedOnly, *others, *sample); err != nil {
 		fmt.Fprintln(os.Stderr, "run:", err)
 		os.Exit(1)
 	}
 }
 
-func measure(ctx context.Context, path string) error {
+func read(path string) (rows []fault, _ error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
 	lines, err := gzip.NewReader(file)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for decoder := json.NewDecoder(lines); decoder.More(); {
+		var f fault
+		if err := decoder.Decode(&f); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		rows = append(rows, f)
+	}
+	return rows, nil
+}
+
+func measure(ctx context.Context, path string, fixedOnly bool, others string, sample int) error {
+	faults, err := read(path)
+	if err != nil {
+		return err
 	}
 	box, err := sandbox.Clang(ctx, sandbox.Options{})
 	if err != nil {
 		return err
 	}
 	defer box.Close()
-	var t tally
-	for decoder := json.NewDecoder(lines); decoder.More(); t.cases++ {
-		var f fault
-		if err := decoder.Decode(&f); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+	if others != "" {
+		programs, err := read(others)
+		if err != nil {
+			return err
 		}
-		if err := errors.Join(t.addFixed(ctx, box.Builder, f), t.addFaulty(ctx, box.Builder, f)); err != nil {
+		return compareOthers(ctx, box.Builder, faults, programs, sample)
+	}
+	t := tally{cases: len(faults)}
+	for _, f := range faults {
+		if err = t.addFixed(ctx, box.Builder, f); err == nil && !fixedOnly {
+			err = t.addFaulty(ctx, box.Builder, f)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", f.ID, err)
 		}
 	}
@@ -72,12 +97,16 @@ func measure(ctx context.Context, path string) error {
 	return nil
 }
 
+func share(what string, n, of int) {
+	fmt.Printf("%-64s %5d of %5d  %5.1f%%\n", what, n, of, 100*float64(n)/float64(of))
+}
+
 func (t *tally) print() {
-	share := func(what string, n, of int) {
-		fmt.Printf("%-64s %5d of %5d  %5.1f%%\n", what, n, of, 100*float64(n)/float64(of))
-	}
 	share("fixed programs that pass every test", t.fixed, t.cases)
 	share("  of which go outside an array", t.tolerated, t.cases)
+	if t.tests == 0 {
+		return
+	}
 	share("faulty programs that fail a test", t.failing, t.cases)
 	share("  or fail one with garbage in their unset variables", t.failingOrUnset, t.cases)
 	share("their tests with the verdict of gcc's build", t.agreed, t.tests)
