@@ -15,11 +15,14 @@ import (
 	"cmend/internal/source"
 )
 
-var builder *run.Builder
+var (
+	box     *sandbox.Checker
+	builder *run.Builder
+)
 
 func TestMain(m *testing.M) {
-	box, err := sandbox.Clang(context.Background(), sandbox.Options{})
-	if err != nil {
+	var err error
+	if box, err = sandbox.Clang(context.Background(), sandbox.Options{}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -40,6 +40,10 @@ const (
 	clockRemark
 	systemRemark
 	noFileRemark
+	zoneRemark
+	environmentRemark
+	signalRemark
+	localeRemark
 )
 
 // The top four bits of an object's tag, as in libc/runtime.h.
@@ -118,6 +122,16 @@ func (p *Program) outcome(r report, s settings) Outcome {
 	return o
 }
 
+var unlikeLinux = map[uint32]string{
+	clockRemark:       "The sandbox's clock is not real: every run starts at the same time.",
+	systemRemark:      "The sandbox runs no other programs, so `system` did nothing.",
+	noFileRemark:      "This file could not be opened, because the sandbox's folder starts empty.",
+	zoneRemark:        "The sandbox's time zone is UTC, and yours may be another.",
+	environmentRemark: "The sandbox has no environment variables, so `getenv` returned NULL.",
+	signalRemark:      "The sandbox sends no signals, so this handler is never called.",
+	localeRemark:      "The sandbox has only the C locale, so `setlocale` changed nothing.",
+}
+
 func (p *Program) notes(r report) []Note {
 	notes := []Note{}
 	add := func(kind NoteKind, place int64, format string, args ...any) {
@@ -139,12 +153,10 @@ func (p *Program) notes(r report) []Note {
 				"so what Linux prints may differ.", value)
 		case tooFewRemark:
 			add(Format, place, "The format asks for more values than the call gives, so what Linux does may differ.")
-		case clockRemark:
-			add(Sandbox, place, "The sandbox's clock is not real: every run starts at the same time.")
-		case systemRemark:
-			add(Sandbox, place, "The sandbox runs no other programs, so `system` did nothing.")
-		case noFileRemark:
-			add(Sandbox, place, "This file could not be opened, because the sandbox's folder starts empty.")
+		default:
+			if sentence, ok := unlikeLinux[word(entry, 0)]; ok {
+				add(Sandbox, place, "%s", sentence)
+			}
 		}
 	}
 	if place := p.lowered.LongDouble; place != 0 {

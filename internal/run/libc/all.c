@@ -8,6 +8,8 @@
 #include "print.c"
 #include "scan.c"
 #include "stdlib.c"
+#include "time.c"
+#include "math.c"
 
 /* musl's own standard error would import WASI. Its snprintf needs it only to complain of a long double. */
 char __stderr_FILE[1];

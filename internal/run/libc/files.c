@@ -90,6 +90,7 @@ LIB(int, ferror)(u64 f) { return stream(f)->failed; }
 LIB(void, clearerr)(u64 f) { stream(f)->at_end = stream(f)->failed = 0; }
 LIB(int, fileno)(u64 f) { return f - 1; }
 LIB(int, fflush)(u64 f) { return 0; }
+LIB(void, __fpurge)(u64 f) {}
 LIB(int, setvbuf)(u64 f) { return 0; }
 LIB(void, setbuf)(u64 f) {}
 

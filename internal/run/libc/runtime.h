@@ -1,10 +1,11 @@
 /* The C library and the guard of a student's program. It is built for wasm32, and serves code with x86-64's sizes,
-   whose pointers carry their object: see ../lower/lower.go. Only musl's arithmetic and number formats are linked. */
+   whose pointers carry their object: see ../lower/lower.go. Only musl's arithmetic, number formats and calendar are linked. */
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 typedef int64_t i64;
 typedef uint64_t u64;
@@ -24,7 +25,8 @@ struct shared {
 	u32 place;
 	int variant, stack, stack_limit;
 	u32 call; /* the place of the last recursive call */
-	int depth, unused;
+	int depth;
+	int jump; /* while a longjmp is under way, its value */
 	u64 garbage;
 };
 #define shared (*(struct shared *)16)
@@ -41,7 +43,7 @@ enum reason {
 	TRAPPED, EXITED, NO_FUEL, FLOOD, OVERFLOW, HOST_OVERFLOW, NO_MEMORY, STRAY, BAD_INDEX, BAD_FREE, DIVISION, ABORTED,
 	LACK, BAD_LENGTH, NO_AMPERSAND, NO_STRING, BAD_FILE, WAITING
 };
-enum remark { UNSET, WRONG_TYPE, TOO_FEW, CLOCK, SYSTEM, NO_FILE };
+enum remark { UNSET, WRONG_TYPE, TOO_FEW, CLOCK, SYSTEM, NO_FILE, ZONE, ENVIRONMENT, SIGNAL, LOCALE };
 
 struct header {
 	u32 size, tag;

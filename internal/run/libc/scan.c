@@ -158,6 +158,7 @@ LIB(i64, strtol)(ptr s, ptr end, int base) { return string_to_integer(s, end, ba
 LIB(i64, strtoll)(ptr s, ptr end, int base) { return string_to_integer(s, end, base, 1); }
 LIB(u64, strtoul)(ptr s, ptr end, int base) { return string_to_integer(s, end, base, 0); }
 LIB(u64, strtoull)(ptr s, ptr end, int base) { return string_to_integer(s, end, base, 0); }
+LIB(i64, strtoimax)(ptr s, ptr end, int base) { return string_to_integer(s, end, base, 1); }
 LIB(int, atoi)(ptr s) { return c_strtol(s, 0, 10); }
 LIB(i64, atol)(ptr s) { return c_strtol(s, 0, 10); }
 LIB(i64, atoll)(ptr s) { return c_strtol(s, 0, 10); }

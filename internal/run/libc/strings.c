@@ -97,12 +97,15 @@ LIB(ptr, strrchr)(ptr s, int c) {
 	return 0;
 }
 
-LIB(ptr, strstr)(ptr s, ptr wanted) {
-	for (u64 n = c_strlen(wanted); c_strncmp(s, wanted, n); s++) {
+static ptr search(ptr s, ptr wanted, enum comparison how) {
+	for (u64 n = c_strlen(wanted); compare(s, wanted, n, how); s++) {
 		if (!get(s)) return 0;
 	}
 	return s;
 }
+
+LIB(ptr, strstr)(ptr s, ptr wanted) { return search(s, wanted, TEXT); }
+LIB(ptr, strcasestr)(ptr s, ptr wanted) { return search(s, wanted, ANY_CASE); }
 
 static u64 span(ptr s, ptr set, int inside) {
 	u64 n = 0;
@@ -121,6 +124,12 @@ LIB(ptr, strtok_r)(ptr s, ptr separators, ptr saved) {
 	if (get(end)) put(end++, 0);
 	store(saved, end, 8);
 	return get(s) ? s : 0;
+}
+
+LIB(ptr, strsep)(ptr rest, ptr separators) {
+	ptr s = load(rest, 8), end = s ? c_strpbrk(s, separators) : 0;
+	if (end) put(end++, 0);
+	return store(rest, end, 8), s;
 }
 
 VISIBLE(ptr, token_end);

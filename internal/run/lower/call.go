@@ -65,6 +65,9 @@ func (f *function) call(in *ir.Instr) {
 	case !f.callIntrinsic(intrinsic(callee.Name), args):
 		f.callLibrary(in, callee, args)
 	}
+	if _, jumps := f.index[" longjmp"]; jumps && intrinsic(target.Name) == "" {
+		f.followJump()
+	}
 	// A function that ends without return gives what is in the register: with gcc, often its last call's result.
 	if v, ok := f.variables[returned]; ok && f.source.Name != f.Main && same(in.Type, f.source.Result) && intrinsic(target.Name) == "" {
 		f.Index(wasm.LocalTee, v.local)
@@ -110,22 +113,6 @@ func (f *function) callDefined(in *ir.Instr, callee *ir.Function, args []ir.Valu
 	f.adaptResult(s.Results, in.Type)
 }
 
-func (f *function) callPointer(in *ir.Instr, target ir.Value, args []ir.Value) {
-	fixed := args
-	if in.Fixed >= 0 {
-		fixed = args[:in.Fixed]
-	}
-	s := signature(fixed, in.Fixed >= 0, in.Type)
-	f.markPlace(placeAt)
-	f.markPlace(callAt)
-	f.pushArguments(fixed, s.Params[:len(fixed)])
-	if in.Fixed >= 0 {
-		f.pushList(args[in.Fixed:])
-	}
-	f.pushAs(target, wasm.I32)
-	f.Index(wasm.CallIndirect, f.module.out.TypeIndex(s), 0)
-}
-
 // pushList pushes a va_list, laid out as clang's va_arg reads it.
 func (f *function) pushList(args []ir.Value) {
 	var offset int64
@@ -149,6 +136,9 @@ func (f *function) callLibrary(in *ir.Instr, callee *ir.Function, args []ir.Valu
 	}
 	if slices.Contains([]string{"__ctpop", "__ctlz", "__cttz"}, name) {
 		args = []ir.Value{args[0], {Type: ir.I32, Bits: uint64(in.Type.Bits)}}
+	}
+	if name == "setjmp" {
+		args = f.setjmpArguments(args)
 	}
 	s := f.Runtime[name]
 	f.markPlace(placeAt)

@@ -14,19 +14,21 @@ type flow struct {
 	loopEnd []int
 	// firstSource holds the first block that branches forward to each block, or -1.
 	firstSource []int
-	// A tangled function jumps into a loop. It is one loop around a table of jumps, indexed by the local next.
+	// A tangled function jumps into a loop, or has a setjmp. It is one loop around a table of jumps, indexed by the local next.
 	tangled bool
 	next    int
+	// current is the number of the block that is being translated.
+	current int
 	// depth counts what is open. ahead and back hold the depth inside what a branch to a block names.
 	depth       int
 	ahead, back []int
 }
 
-func (f *function) body() {
+func (f *function) body(hasSetjmp bool) {
 	n := len(f.source.Blocks)
 	f.flow = flow{number: map[string]int{}, loopEnd: make([]int, n), firstSource: make([]int, n), ahead: make([]int, n), back: make([]int, n)}
 	f.findLoops()
-	if !f.tangled {
+	if f.tangled = f.tangled || hasSetjmp; !f.tangled {
 		f.sequence(0, n, false)
 		return
 	}
@@ -105,6 +107,7 @@ func (f *function) sequence(start, end int, inLoop bool) {
 
 // terminate translates a block with its terminator.
 func (f *function) terminate(from int) {
+	f.current = from
 	in := f.block(f.source.Blocks[from])
 	depth := f.depth
 	f.orLack(func() {

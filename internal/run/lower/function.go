@@ -44,8 +44,10 @@ func (m *module) lowerFunction(source *ir.Function, out *wasm.Function) {
 	for i, param := range source.Params {
 		f.locals[param.Name] = i
 	}
+	_, jumps := m.index[" longjmp"]
+	jumps = jumps && splitAtSetjmp(source)
 	f.enter(f.findUses())
-	f.body()
+	f.body(jumps)
 	f.Op(wasm.Unreachable)
 }
 

@@ -16,7 +16,7 @@ import (
 
 // Addresses and numbers that libc/runtime.h has too.
 const (
-	fuelAt, placeAt, variantAt, stackAt, stackLimitAt, callAt, depthAt, garbageAt = 16, 20, 24, 28, 32, 36, 40, 48
+	fuelAt, placeAt, variantAt, stackAt, stackLimitAt, callAt, depthAt, jumpAt, garbageAt = 16, 20, 24, 28, 32, 36, 40, 44, 48
 
 	dataStart  = 128 << 10
 	headerSize = 8
@@ -84,6 +84,8 @@ type module struct {
 	// pending holds the functions that have an index and no code yet.
 	pending []*ir.Function
 	cycles  map[string]int
+	// indirect holds the types of the calls through pointers.
+	indirect []wasm.Signature
 }
 
 // Lower translates a module, which must define options.Main.
@@ -113,6 +115,7 @@ func Lower(source *ir.Module, options Options) (program *Program, err error) {
 	for i := 0; i < len(m.pending); i++ {
 		m.lowerFunction(m.pending[i], m.out.Functions[m.index[m.pending[i].Name]])
 	}
+	m.addDispatchers()
 	m.addInputAndReport()
 	m.Wasm = m.out.Encode()
 	return &m.Program, nil
@@ -130,6 +133,9 @@ func (m *module) importRuntime(functions []*ir.Function) {
 		if name, ok := m.libraryName(f); ok && f.Blocks == nil {
 			needed[name] = true
 		}
+	}
+	if needed["longjmp"] {
+		needed["longjmp.block"] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		m.add(" "+name, &wasm.Function{Name: name, Signature: m.Runtime[name]})
