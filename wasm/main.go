@@ -9,5 +9,5 @@ import (
 )
 
 func main() {
-	bridge.Serve(&engine.Engine{}, nil)
+	bridge.Serve(&engine.Engine{}, engine.Refused, nil)
 }

@@ -1,4 +1,5 @@
 // What remote.ts and engine.ts say to each other. A worker has one job at a time, so no ids are needed.
+import type { ClangResult } from "./clang-host";
 
 /** A module as it was downloaded, or as an earlier worker compiled it. */
 export type Code = Blob | WebAssembly.Module;
@@ -12,6 +13,8 @@ export interface Setup {
 export interface PackSetup extends Setup {
   clang: Code;
   sysroot: Blob;
+  /** The results of clang's reusable jobs. */
+  reusable: Record<string, ClangResult>;
 }
 
 /** A call of the Go engine (wasm/bridge). */

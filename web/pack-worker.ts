@@ -2,9 +2,10 @@
 import { gunzipSync } from "fflate";
 import { decompress } from "fzstd";
 import { messageOf } from "./answer";
-import { clangRunner } from "./clang-host";
+import { type ClangJob, type ClangResult, clangRunner } from "./clang-host";
 import { compile, report, serve } from "./engine";
 import type { PackSetup } from "./messages";
+import { compileNow, runProgram } from "./program-host";
 
 /** Go takes an exception for a panic, so wasm/pack/host.go gets it as a value. */
 function caught<Args extends unknown[]>(work: (...args: Args) => object): (...args: Args) => object {
@@ -17,6 +18,19 @@ function caught<Args extends unknown[]>(work: (...args: Args) => object): (...ar
   };
 }
 
+/** Stop ends the worker, and the next one should not build the C library again. */
+function reusing(run: (job: ClangJob) => ClangResult, reusable: PackSetup["reusable"]): typeof run {
+  return (job) => {
+    if (!job.reusable) return run(job);
+    // Within one build of cmend, its arguments tell such a job from the others.
+    const key = job.args.join(" ");
+    const result = reusable[key] ?? run(job);
+    if (result.exitCode === 0)
+      report({ type: "keep", setup: { reusable: Object.assign(reusable, { [key]: result }) } });
+    return result;
+  };
+}
+
 serve<PackSetup>(async (setup) => {
   const [engine, clang, sysroot] = await Promise.all([
     compile(setup.engine, gunzipSync),
@@ -24,6 +38,7 @@ serve<PackSetup>(async (setup) => {
     setup.sysroot.arrayBuffer(),
   ]);
   report({ type: "keep", setup: { engine, clang } });
-  Object.assign(self, { cmendHost: { clang: caught(clangRunner(clang, new Uint8Array(sysroot))) } });
+  const runClang = reusing(clangRunner(clang, new Uint8Array(sysroot)), setup.reusable);
+  Object.assign(self, { cmendHost: { clang: caught(runClang), compile: caught(compileNow), run: caught(runProgram) } });
   return engine;
 });

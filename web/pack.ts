@@ -16,7 +16,7 @@ const remote = new Remote("The offline pack", async (signal) => {
     readPart(pack.sysroot),
     loadWeights(signal),
   ]);
-  const setup: PackSetup = { engine, clang, sysroot, weights };
+  const setup: PackSetup = { engine, clang, sysroot, weights, reusable: {} };
   const stop = watchPack(({ ready }) => {
     if (ready) return;
     stop();

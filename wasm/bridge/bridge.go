@@ -14,31 +14,33 @@ import (
 	"cmend/internal/source"
 )
 
+// Call answers a call from JavaScript.
+type Call func(args []js.Value) (any, error)
+
 // Serve sets the global, with load, fix and the given methods, and never returns. load gives e its proposer.
-func Serve(e *engine.Engine, methods map[string]js.Func) {
-	global := map[string]any{
-		"kernel": kernel.Name(),
-		"load": export(func(args []js.Value) (_ any, err error) {
-			if e.Proposer, err = engine.LoadProposer(Bytes(args[0])); err != nil {
-				return nil, fmt.Errorf("reading the model: %w", err)
-			}
-			return true, nil
-		}),
-		"fix": Method(func(ctx context.Context, request engine.Request, dialect source.Dialect) (any, error) {
-			request.Dialect = dialect
-			return e.Fix(ctx, request)
-		}),
+// refused tells the errors that blame the input.
+func Serve(e *engine.Engine, refused func(error) bool, methods map[string]Call) {
+	load := func(args []js.Value) (_ any, err error) {
+		if e.Proposer, err = engine.LoadProposer(Bytes(args[0])); err != nil {
+			return nil, fmt.Errorf("reading the model: %w", err)
+		}
+		return true, nil
 	}
+	fix := Method(func(ctx context.Context, request engine.Request, dialect source.Dialect) (any, error) {
+		request.Dialect = dialect
+		return e.Fix(ctx, request)
+	})
+	global := map[string]any{"kernel": kernel.Name(), "load": export(load, refused), "fix": export(fix, refused)}
 	for name, method := range methods {
-		global[name] = method
+		global[name] = export(method, refused)
 	}
 	js.Global().Set("cmend", global)
 	select {}
 }
 
-// Method makes a JavaScript function that takes a request and a dialect, each as JSON.
-func Method[Request any](answer func(context.Context, Request, source.Dialect) (any, error)) js.Func {
-	return export(func(args []js.Value) (any, error) {
+// Method makes a call that takes a request and a dialect, each as JSON.
+func Method[Request any](answer func(context.Context, Request, source.Dialect) (any, error)) Call {
+	return func(args []js.Value) (any, error) {
 		var request Request
 		if err := json.Unmarshal([]byte(args[0].String()), &request); err != nil {
 			return nil, fmt.Errorf("reading the request: %w", err)
@@ -48,11 +50,11 @@ func Method[Request any](answer func(context.Context, Request, source.Dialect) (
 			return nil, fmt.Errorf("reading the course's dialect: %w", err)
 		}
 		return answer(context.Background(), request, dialect)
-	})
+	}
 }
 
 // export makes a JavaScript function that returns {json} or {error, refused}.
-func export(call func(args []js.Value) (any, error)) js.Func {
+func export(call Call, refused func(error) bool) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
 		var encoded []byte
 		value, err := call(args)
@@ -60,7 +62,7 @@ func export(call func(args []js.Value) (any, error)) js.Func {
 			encoded, err = json.Marshal(value)
 		}
 		if err != nil {
-			return map[string]any{"error": err.Error(), "refused": engine.Refused(err)}
+			return map[string]any{"error": err.Error(), "refused": refused(err)}
 		}
 		return map[string]any{"json": string(encoded)}
 	})

@@ -20,10 +20,10 @@ func call(method string, args ...any) (js.Value, error) {
 	return result, nil
 }
 
-// runner is a clang.Runner on web/clang-host.ts. It heeds no context: the page ends the whole worker.
-type runner struct{}
+// compiler is a clang.Runner on web/clang-host.ts. It heeds no context: the page ends the whole worker.
+type compiler struct{}
 
-func (runner) Run(_ context.Context, job clang.Job) (clang.Result, error) {
+func (compiler) Run(_ context.Context, job clang.Job) (clang.Result, error) {
 	args := make([]any, len(job.Args))
 	for i, arg := range job.Args {
 		args[i] = arg
