@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -15,8 +14,10 @@ import (
 
 	"cmend/internal/course"
 	"cmend/internal/engine"
+	"cmend/internal/engine/runner"
 	"cmend/internal/run"
 	"cmend/internal/sandbox"
+	"cmend/internal/source"
 	"cmend/internal/suite"
 	"cmend/internal/syntax"
 	"cmend/internal/textfile"
@@ -76,7 +77,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 	defer box.Close()
 	program, err := box.Builder.Build(ctx, request.Code, run.BuildOptions{Dialect: request.Dialect, Coverage: true})
 	if problem, ok := errors.AsType[*run.BuildError](err); ok {
-		complain(fmt.Errorf("%s: %w (see `cmend fix %s`)", c.File, problem, c.File))
+		complain(buildFailure(c.File, problem, request.Dialect.Help))
 		return exitFails
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
@@ -84,9 +85,20 @@ func (c *runCommand) Run(ctx context.Context) error {
 	defer program.Close()
 	view := runView{visible(c.File), newListing(request.Code)}
 	if tests != nil {
-		return c.runTests(ctx, program, view, tests, compare)
+		return c.runTests(ctx, program, view, tests, compare, request.Dialect.Help)
 	}
-	return c.runOnce(ctx, program, view, input)
+	return c.runOnce(ctx, program, view, input, request.Dialect.Help)
+}
+
+// buildFailure leaves the explaining to cmend fix, which knows how much the course lets it say.
+func buildFailure(file string, problem *run.BuildError, help source.Help) error {
+	if !strings.HasPrefix(problem.Message, run.DoesNotCompile) {
+		return fmt.Errorf("%s: %w", file, problem)
+	}
+	if help == source.HelpLine {
+		problem.Message = run.DoesNotCompile
+	}
+	return fmt.Errorf("%s: %w (see `cmend fix %s`)", file, problem, file)
 }
 
 func (c *runCommand) request(ctx context.Context) (request engine.Request, _ run.Compare, _ error) {
@@ -107,7 +119,7 @@ func (c *runCommand) request(ctx context.Context) (request engine.Request, _ run
 
 // runOnce reads cmend's own input only when the program asks for some, and from a terminal a line at a time.
 // Each time the program starts again, and what it has printed before is left out.
-func (c *runCommand) runOnce(ctx context.Context, program *run.Program, view runView, input string) error {
+func (c *runCommand) runOnce(ctx context.Context, program *run.Program, view runView, input string, help source.Help) error {
 	options, keyboard := run.Options{Fuel: c.Steps, Interactive: c.Input == ""}, bufio.NewReader(os.Stdin)
 	var outcome run.Outcome
 	for {
@@ -119,7 +131,7 @@ func (c *runCommand) runOnce(ctx context.Context, program *run.Program, view run
 			relay(os.Stdout, strings.TrimPrefix(next.Stdout, outcome.Stdout))
 			relay(os.Stderr, strings.TrimPrefix(next.Stderr, outcome.Stderr))
 		}
-		if outcome = next; !outcome.Waiting {
+		if outcome = runner.Withhold(next, help); !outcome.Waiting {
 			break
 		}
 		if isTerminal(os.Stdin) {
@@ -132,7 +144,7 @@ func (c *runCommand) runOnce(ctx context.Context, program *run.Program, view run
 		}
 	}
 	if c.JSON {
-		return cmp.Or(json.NewEncoder(os.Stdout).Encode(outcome), passing(outcome.Exit == 0))
+		return cmp.Or(writeJSON(os.Stdout, outcome), passing(outcome.Exit == 0))
 	}
 	if report := view.ending(outcome); report != "" {
 		if outcome.Stdout != "" && !strings.HasSuffix(outcome.Stdout, "\n") {
@@ -143,7 +155,7 @@ func (c *runCommand) runOnce(ctx context.Context, program *run.Program, view run
 	return passing(outcome.Exit == 0)
 }
 
-func (c *runCommand) runTests(ctx context.Context, program *run.Program, view runView, tests []run.Test, compare run.Compare) error {
+func (c *runCommand) runTests(ctx context.Context, program *run.Program, view runView, tests []run.Test, compare run.Compare, help source.Help) error {
 	type namedResult struct {
 		Name string `json:"name"`
 		run.Result
@@ -151,8 +163,9 @@ func (c *runCommand) runTests(ctx context.Context, program *run.Program, view ru
 	passed := 0
 	for _, test := range tests {
 		result, err := program.Test(ctx, test, compare, run.Options{Fuel: c.Steps})
+		result.Outcome = runner.Withhold(result.Outcome, help)
 		if err == nil && c.JSON {
-			err = json.NewEncoder(os.Stdout).Encode(namedResult{test.Name, result})
+			err = writeJSON(os.Stdout, namedResult{test.Name, result})
 		} else if err == nil {
 			fmt.Print(view.test(test.Name, result))
 		}

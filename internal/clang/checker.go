@@ -118,7 +118,7 @@ func (c *Checker) checkBatch(ctx context.Context, programs []string, dialect sou
 	}
 	verdicts := make([][]source.Diagnostic, judged)
 	for i := range verdicts {
-		verdicts[i] = asGCC(found[i], programs[i])
+		verdicts[i] = AsGCC(found[i], programs[i])
 	}
 	return verdicts, nil
 }

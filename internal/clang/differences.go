@@ -67,8 +67,8 @@ func warningFlags() []string {
 	return flags
 }
 
-// asGCC returns what clang's messages about a program amount to for gcc, in the order of the text.
-func asGCC(found []messages.Message, program string) []source.Diagnostic {
+// AsGCC returns what clang's messages about a program amount to for gcc, in the order of the text.
+func AsGCC(found []messages.Message, program string) []source.Diagnostic {
 	const reach = 400 // bytes
 	nested := sync.OnceValue(func() map[int]bool { return nestedTokens(program) })
 	var diagnostics []source.Diagnostic

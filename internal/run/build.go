@@ -22,6 +22,9 @@ import (
 // Variant names an int that a program may declare extern. It holds Options.Variant.
 const Variant = "__cmend_variant"
 
+// gccBuiltins are the functions that gcc computes in place even without optimising, whatever the program defines.
+var gccBuiltins = []string{"abs", "labs", "llabs", "fabs", "isdigit"}
+
 // Builder builds programs. It is safe for concurrent use.
 type Builder struct {
 	clang *clang.Checker
@@ -41,6 +44,9 @@ type BuildOptions struct {
 	// Coverage counts the lines that run, and notes variables that are read before they have a value.
 	Coverage bool
 }
+
+// DoesNotCompile starts the Message of a BuildError for a program that gcc would reject too.
+const DoesNotCompile = "the program does not compile"
 
 // BuildError says that the program, and not the sandbox, is why there is nothing to run.
 type BuildError struct {
@@ -83,8 +89,9 @@ func (b *Builder) Build(ctx context.Context, code string, options BuildOptions) 
 }
 
 func (t text) compileError(output string) *BuildError {
-	problem := &BuildError{Message: "the program does not compile"}
-	for _, m := range messages.Read(output, []messages.File{{Path: clang.ProgramPath, Text: t.code}}) {
+	problem := &BuildError{Message: DoesNotCompile}
+	found := messages.Read(output, []messages.File{{Path: clang.ProgramPath, Text: t.code}})
+	for _, m := range found {
 		if m.Warning {
 			continue
 		}
@@ -92,6 +99,9 @@ func (t text) compileError(output string) *BuildError {
 			problem.Line = t.lines.LineOf(m.Start)
 			problem.Message += ": " + strings.ReplaceAll(m.Text, clang.MainAlias, "main")
 		}
+	}
+	if judged := clang.AsGCC(found, t.code); len(judged) > 0 && judged[0].Kind == source.ClangOnly {
+		problem.Message = "the sandbox cannot build " + judged[0].Detail + "; gcc accepts that, so run the program on Linux"
 	}
 	return problem
 }
@@ -104,6 +114,11 @@ func (p *Program) translate(printed string, runtime *runtimeModule) (*lower.Prog
 	}
 	if !slices.ContainsFunc(module.Functions, func(f *ir.Function) bool { return f.Name == clang.MainAlias && f.Blocks != nil }) {
 		return nil, &BuildError{Message: "the program has no `main` function, so there is nothing to run"}
+	}
+	for _, f := range module.Functions {
+		if f.Blocks != nil && slices.Contains(gccBuiltins, f.Name) {
+			p.replaced = f
+		}
 	}
 	how := lower.Options{Runtime: runtime.exports, Main: clang.MainAlias, Variant: Variant}
 	if p.coverage {

@@ -79,6 +79,10 @@ func (p *Program) crash(r report, s settings) *Crash {
 // endless blames the outermost loop that still turned at the end, unless calls were piling up.
 func endless(r report, s settings) *Crash {
 	loop, depthBefore := r.Values[0], r.Values[1]
+	steps, when := s.Fuel, "after "+count(s.Fuel)+" steps"
+	if timeWasUp := r.Values[2] != 0; timeWasUp {
+		steps, when = r.Fuel, "when the program's time was up"
+	}
 	var c *Crash
 	switch {
 	case r.Depth > deep && r.Depth > depthBefore && (loop == 0 || r.Depth > 10*deep):
@@ -90,10 +94,10 @@ func endless(r report, s settings) *Crash {
 		}
 		c.with("bytes", s.Output).with("printing_line", int64(lineOf(r.Place))).Sentence += "."
 	case loop == 0 && r.Depth > 0:
-		c = newCrash(Recursion, lineOf(r.Call), "This recursion was still going after %s steps.", count(s.Fuel)).with("steps", s.Fuel)
+		c = newCrash(Recursion, lineOf(r.Call), "This recursion was still going %s.", when).with("steps", steps)
 	default:
-		c = newCrash(EndlessLoop, lineOf(cmp.Or(loop, r.Place)), "This loop was still going after %s steps, so it probably never ends.",
-			count(s.Fuel)).with("steps", s.Fuel)
+		c = newCrash(EndlessLoop, lineOf(cmp.Or(loop, r.Place)), "This loop was still going %s, so it probably never ends.", when).
+			with("steps", steps)
 	}
 	if r.ReadsAtEnd > 10 {
 		c.with("reads_at_end", r.ReadsAtEnd).Sentence += " It keeps reading although the input has ended."

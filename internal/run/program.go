@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"cmend/internal/run/ir"
 	"cmend/internal/run/lower"
 )
 
@@ -51,6 +52,8 @@ type Program struct {
 	coverage bool
 	lowered  *lower.Program
 	module   Module
+	// replaced is a function of the program's that is one of gccBuiltins, or nil.
+	replaced *ir.Function
 }
 
 // settings is the start of a run's input, as in libc/runtime.h.

@@ -44,6 +44,7 @@ const (
 	environmentRemark
 	signalRemark
 	localeRemark
+	wideRemark
 )
 
 // The top four bits of an object's tag, as in libc/runtime.h.
@@ -130,6 +131,7 @@ var unlikeLinux = map[uint32]string{
 	environmentRemark: "The sandbox has no environment variables, so `getenv` returned NULL.",
 	signalRemark:      "The sandbox sends no signals, so this handler is never called.",
 	localeRemark:      "The sandbox has only the C locale, so `setlocale` changed nothing.",
+	wideRemark:        "The sandbox has no wide characters, so it took `%ls` for `%s` and `%lc` for `%c`.",
 }
 
 func (p *Program) notes(r report) []Note {
@@ -161,6 +163,9 @@ func (p *Program) notes(r report) []Note {
 	}
 	if place := p.lowered.LongDouble; place != 0 {
 		add(Sandbox, int64(place), "In the sandbox a `long double` has only the 16 digits of a `double`; on Linux it has 19.")
+	}
+	if f := p.replaced; f != nil {
+		add(Sandbox, int64(f.Place), "The library has a function `%s` too. The sandbox calls yours, but gcc may use its own.", f.Name)
 	}
 	if r.Reason == hostOverflow {
 		add(Sandbox, r.Call, "The sandbox stopped after %s open calls, sooner than Linux would. "+

@@ -17,7 +17,7 @@ var libc embed.FS
 // mathematics is exported straight from the sysroot's library.
 const mathematics = `sqrt cbrt pow hypot exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2
 	sinh cosh tanh asinh acosh atanh erf erfc tgamma lgamma fabs floor ceil round trunc rint nearbyint
-	fmod remainder fmin fmax fdim copysign ldexp scalbn nextafter fma logb ilogb`
+	fmin fmax fdim copysign ldexp scalbn nextafter fma logb ilogb`
 
 // runtimeModule is libc, built.
 type runtimeModule struct {

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"io"
 
 	"github.com/tetratelabs/wazero/experimental"
@@ -41,6 +42,30 @@ func (m *memory) Reallocate(size uint64) []byte {
 func (m *memory) Free() {
 	if cap(m.data) > keptMemory {
 		m.data = nil
+	}
+}
+
+// turns holds a memory for each run that may go on at once.
+type turns chan *memory
+
+func newTurns(limits Limits) turns {
+	t := make(turns, limits.Parallel)
+	for range limits.Parallel {
+		t <- &memory{limit: uint64(limits.Memory)}
+	}
+	return t
+}
+
+// take waits for a turn. Sending the memory back ends it.
+func (t turns) take(ctx context.Context) (*memory, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	select {
+	case mem := <-t:
+		return mem, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 

@@ -26,8 +26,8 @@ type programs struct {
 	library wazero.CompiledModule
 }
 
-// deadline is the key of a context's value: the time at which a program's run is stopped.
-type deadline struct{}
+// timeLeft is the key of a context's value: a function that returns the share of a run's time that is left.
+type timeLeft struct{}
 
 // start compiles the library that all programs share, once. It is metered, as a program can damage its data.
 func (p *programs) start(library []byte) error {
@@ -43,10 +43,13 @@ func (p *programs) start(library []byte) error {
 	ctx := context.Background()
 	p.runtime = wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithDebugInfoEnabled(false))
 	tick := api.GoFunc(func(ctx context.Context, stack []uint64) {
-		if ctx.Err() != nil || time.Now().After(ctx.Value(deadline{}).(time.Time)) {
+		left := ctx.Value(timeLeft{}).(func() float64)()
+		if ctx.Err() != nil || left < 0 {
 			panic(sys.NewExitError(sys.ExitCodeDeadlineExceeded))
 		}
-		stack[0] = 0
+		if stack[0] = 0; left < 0.25 {
+			stack[0] = 1
+		}
 	})
 	i32, i64 := api.ValueTypeI32, api.ValueTypeI64
 	_, err = p.runtime.NewHostModuleBuilder("host").NewFunctionBuilder().
@@ -69,7 +72,13 @@ func (s *Sandbox) Load(ctx context.Context, library, program []byte) (run.Module
 	if err := s.programs.start(library); err != nil {
 		return nil, fmt.Errorf("cannot load the C library: %w", err)
 	}
-	code, err := s.programs.runtime.CompileModule(ctx, program)
+	// Compiling takes a turn too, as it needs much memory. With one worker wazero does not notice a cancellation.
+	mem, err := s.programTurns.take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { s.programTurns <- mem }()
+	code, err := s.programs.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, 2), program)
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the program: %w", err)
 	}
@@ -89,13 +98,14 @@ func (l *loaded) Close() error {
 var anonymous = wazero.NewModuleConfig().WithName("").WithStartFunctions().WithRandSource(strings.NewReader(""))
 
 func (l *loaded) Run(ctx context.Context, input []byte) ([]byte, error) {
-	mem, err := l.box.takeMemory(ctx)
+	mem, err := l.box.programTurns.take(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { l.box.memories <- mem }()
+	defer func() { l.box.programTurns <- mem }()
 	mem.exceeded = func() {} // the guest sees that its memory did not grow
-	ctx = context.WithValue(ctx, deadline{}, time.Now().Add(l.box.limits.Time))
+	start := time.Now()
+	ctx = context.WithValue(ctx, timeLeft{}, func() float64 { return 1 - time.Since(start).Seconds()/l.box.limits.Time.Seconds() })
 
 	host := l.box.programs
 	library, err := host.runtime.InstantiateModule(experimental.WithMemoryAllocator(ctx, mem), host.library, anonymous)

@@ -37,7 +37,7 @@ type Limits struct {
 	Memory int
 	// Output is the bytes printed and written to files: 64 MiB by default.
 	Output int
-	// Parallel is how many runs go on at once; the rest wait. By default, one for each CPU.
+	// Parallel is how many runs of clang go on at once, and how many of programs; the rest wait. By default, one for each CPU.
 	Parallel int
 }
 
@@ -77,8 +77,8 @@ type Sandbox struct {
 	programs *programs
 	sysroot  *tree
 	limits   Limits
-	// memories has a slot for each run that may go on at once.
-	memories chan *memory
+	// Programs have turns of their own, so that slow ones cannot hold up clang.
+	clangTurns, programTurns turns
 }
 
 // New loads clang, from the cache if it can.
@@ -109,29 +109,13 @@ func (s Sandbox) withLimits(limits Limits) *Sandbox {
 		Output:   cmp.Or(limits.Output, 64<<20),
 		Parallel: cmp.Or(limits.Parallel, runtime.GOMAXPROCS(0)),
 	}
-	s.memories = make(chan *memory, s.limits.Parallel)
-	for range s.limits.Parallel {
-		s.memories <- &memory{limit: uint64(s.limits.Memory)}
-	}
+	s.clangTurns, s.programTurns = newTurns(s.limits), newTurns(s.limits)
 	return &s
 }
 
 // Close frees clang's code. No run may be going on.
 func (s *Sandbox) Close() error {
 	return errors.Join(s.close(), s.programs.close())
-}
-
-// takeMemory waits for a turn. Sending the memory back to s.memories ends it.
-func (s *Sandbox) takeMemory(ctx context.Context) (*memory, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	select {
-	case mem := <-s.memories:
-		return mem, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 // Run runs a job in a fresh instance of the module.
@@ -143,14 +127,18 @@ func (s *Sandbox) Run(ctx context.Context, job clang.Job) (clang.Result, error) 
 }
 
 func (s *Sandbox) runJob(ctx context.Context, job clang.Job) (clang.Result, error) {
-	mem, err := s.takeMemory(ctx)
+	mem, err := s.clangTurns.take(ctx)
 	if err != nil {
 		return clang.Result{}, err
 	}
-	defer func() { s.memories <- mem }()
+	defer func() { s.clangTurns <- mem }()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	ctx, cancel := context.WithTimeoutCause(ctx, s.limits.Time, ErrTime)
+	limit := s.limits.Time
+	if job.Reusable {
+		limit *= 30 // it holds nobody's code, and must finish on a slow or busy machine too
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrTime)
 	defer cancel()
 
 	space := &quota{left: s.limits.Output, exceeded: func() { stop(ErrOutput) }}

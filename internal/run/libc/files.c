@@ -33,6 +33,7 @@ static u32 write_bytes(struct stream *s, const void *bytes, u32 n) {
 	struct buffer *file = s->file;
 	spend(1 + n / 8);
 	if (!s->writable) return s->failed = 1, 0;
+	if (!n) return 0;
 	if (file == &out) {
 		print_output(bytes, n);
 	} else if (file == &err) {
@@ -40,7 +41,11 @@ static u32 write_bytes(struct stream *s, const void *bytes, u32 n) {
 	} else {
 		if (s->appending) s->position = file->size;
 		if ((u64)s->position + n > settings.memory / 8) stop(NO_MEMORY, (u64)s->position + n, -1);
-		while (file->size < s->position + n) append(file, "", 1), spend(1);
+		if (file->size < s->position + n) {
+			u32 more = s->position + n - file->size;
+			reserve(file, more), memset(file->data + file->size, 0, more), spend(more / 8);
+			file->size += more;
+		}
 		memcpy(file->data + s->position, bytes, n);
 		s->position += n;
 	}

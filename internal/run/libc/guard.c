@@ -1,5 +1,6 @@
 /* The start and the end of a run, and its fuel. */
 
+/* Returns nonzero when the time is nearly up. */
 __attribute__((import_module("host"), import_name("clock_time_get"))) int yield(int, i64, int);
 
 /* The report starts with these, as in report.go. */
@@ -8,7 +9,7 @@ static struct {
 } ending;
 
 static struct buffer input, out, err, writes, notes, counters, message;
-static u32 read_only_end, stack_end, memory_used;
+static u32 read_only_end, stack_end, memory_used, reporting;
 
 static _Noreturn void stop(enum reason reason, i64 a, i64 b) {
 	/* A flooding program goes on for a moment, to show its loop. */
@@ -26,27 +27,35 @@ static void note(enum remark remark, u32 place, u32 value) {
 	if (notes.size < 16 * sizeof entry) append(&notes, entry, sizeof entry);
 }
 
+/* With all that lies idle, a run stays below this many pages, so that the host has some left for the report. */
+enum { MAX_PAGES = 6144 };
+
 /* Takes memory that has never been used, at a multiple of 16. */
 static void *grow(u64 size) {
 	u64 end = memory_used + (size + 15 & ~15ull), pages = (end + 0xffff) >> 16, have = __builtin_wasm_memory_size(0);
-	if (pages > have && (pages >> 15 || __builtin_wasm_memory_grow(0, pages - have) == -1)) stop(NO_MEMORY, size, 0);
+	int too_many = pages > (reporting ? 2 * MAX_PAGES : MAX_PAGES);
+	if (pages > have && (too_many || __builtin_wasm_memory_grow(0, pages - have) == -1)) stop(NO_MEMORY, size, settings.memory);
 	void *start = (void *)memory_used;
 	memory_used = end;
 	return start;
 }
 
+static void reserve(struct buffer *b, u32 n) {
+	if (n <= b->capacity - b->size) return;
+	u32 capacity = 2 * b->size + n + 512;
+	b->data = memcpy(grow(capacity), b->data, b->size);
+	b->capacity = capacity;
+}
+
 static void append(struct buffer *b, const void *bytes, u32 n) {
-	if (n > b->capacity - b->size) {
-		u32 capacity = 2 * b->size + n + 512;
-		b->data = memcpy(grow(capacity), b->data, b->size);
-		b->capacity = capacity;
-	}
+	reserve(b, n);
 	if (n == 1) b->data[b->size] = *(byte *)bytes;
 	else memcpy(b->data + b->size, bytes, n);
 	b->size += n;
 }
 
 /* Fuel comes in slices. The last part of it is watched: the outermost loop that still turns then is the endless one. */
+enum { SLICE = 1 << 15 };
 static i64 granted, watch_from;
 static struct {
 	u32 loop, frame;
@@ -63,8 +72,8 @@ static void watch_for(i64 steps) {
 EXPORT(".refuel") void refuel(u32 loop, u32 frame) {
 	granted = fuel_used(), shared.fuel = 0;
 	if (granted < watch_from) {
-		yield(1, 0, 0);
-		shared.fuel = watch_from - granted < 1 << 20 ? watch_from - granted : 1 << 20;
+		if (yield(1, 0, 0)) return ending.values[2] = 1, watch_for(SLICE);
+		shared.fuel = watch_from - granted < SLICE ? watch_from - granted : SLICE;
 		granted += shared.fuel;
 		return;
 	}
@@ -109,6 +118,7 @@ static u32 input_consumed(void);
 
 /* Returns the report after its size: ending, and then six buffers, each after its size. */
 EXPORT(".report") void *report(int host_overflowed) {
+	reporting = 1;
 	if (ending.reason == TRAPPED) ending.place = shared.place, ending.reason = host_overflowed ? HOST_OVERFLOW : TRAPPED;
 	if (ending.reason == NO_FUEL || ending.reason == FLOOD) ending.values[0] = watch.loop, ending.values[1] = watch.depth;
 	ending.fuel = fuel_used(), ending.depth = shared.depth, ending.call = shared.call, ending.consumed = input_consumed();

@@ -5,6 +5,11 @@ LIB(double, modf)(double x, ptr whole) { return store_double(whole, trunc(x)), m
 
 LIB(float, modff)(float x, ptr whole) { return store(whole, *(u32 *)&(float){truncf(x)}, 4), modff(x, &x); }
 
+/* These take a turn for each bit between their arguments. */
+static double long_division(double x, double y) { return spend(fmin(fmax(logb(x) - logb(y), 0), 2100)), x; }
+
+LIB(double, fmod)(double x, double y) { return fmod(long_division(x, y), y); }
+LIB(double, remainder)(double x, double y) { return remainder(long_division(x, y), y); }
 LIB(double, nan)(void) { return NAN; }
 
 LIB(double, frexp)(double x, ptr exponent) {

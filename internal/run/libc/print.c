@@ -81,6 +81,7 @@ static void convert(struct sink *to, ptr *format, struct list *args) {
 	int digits = precision > MAX_DIGITS ? MAX_DIGITS : precision, unused = size < 8 ? 64 - 8 * size : 0;
 	if (!(c = get(*format))) return;
 	++*format;
+	if (size == 8 && (c == 's' || c == 'c')) note(WIDE, shared.place, 0);
 	ptr string = 0;
 	u64 bits;
 	switch (c) {

@@ -97,6 +97,7 @@ static int scan_field(struct source *in, ptr *format, struct list *args, int *as
 	u64 bits;
 	if (c == 'c' || c == 's' || c == '[') {
 		byte set[256];
+		if (size == 8) note(WIDE, shared.place, 0);
 		if (c == '[') read_set(format, set);
 		ptr to = skipped ? 0 : take_target(args);
 		i64 n = 0;

@@ -16,6 +16,9 @@ var renamed = map[string]string{
 	"ctpop": "__ctpop", "ctlz": "__ctlz", "cttz": "__cttz",
 }
 
+// mathSteps is what a function of math.h costs.
+const mathSteps = 8
+
 // intrinsic returns NAME of llvm.NAME.TYPES, or "".
 func intrinsic(name string) string {
 	if rest, ok := strings.CutPrefix(name, "llvm."); ok {
@@ -132,7 +135,10 @@ func (f *function) callLibrary(in *ir.Instr, callee *ir.Function, args []ir.Valu
 		if _, seen := f.Missing[callee.Name]; !seen && intrinsic(callee.Name) == "" {
 			f.Missing[callee.Name] = f.place
 		}
-		panic(lack("`" + cmp.Or(intrinsic(callee.Name), callee.Name) + "`, which the sandbox lacks"))
+		if intrinsic(callee.Name) != "" {
+			panic(lack("a built-in function that the sandbox lacks"))
+		}
+		panic(lack("`" + callee.Name + "`, which the sandbox lacks"))
 	}
 	if slices.Contains([]string{"__ctpop", "__ctlz", "__cttz"}, name) {
 		args = []ir.Value{args[0], {Type: ir.I32, Bits: uint64(in.Type.Bits)}}
@@ -141,6 +147,9 @@ func (f *function) callLibrary(in *ir.Instr, callee *ir.Function, args []ir.Valu
 		args = f.setjmpArguments(args)
 	}
 	s := f.Runtime[name]
+	if strings.Contains(s.Params, types(wasm.F64)) {
+		f.addTo(fuelAt, -mathSteps) // these are musl's own, and do not count their work
+	}
 	f.markPlace(placeAt)
 	if strings.HasSuffix(name, "...") {
 		fixed := len(s.Params) - 2

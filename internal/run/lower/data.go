@@ -137,6 +137,9 @@ func (m *module) tableSlot(f *ir.Function) uint64 {
 	if f == nil {
 		panic(lack("a type that the sandbox lacks"))
 	}
+	if f.Blocks == nil && m.isVariadic(f.Name) {
+		panic(lack("a pointer to `" + f.Name + "`, which the sandbox lacks"))
+	}
 	if f.Blocks == nil {
 		call := &ir.Instr{Op: "call", Name: "result", Type: f.Result, Fixed: -1}
 		call.Args = append([]ir.Value{{Kind: ir.Address, Name: f.Name}}, f.Params...)
