@@ -3,13 +3,8 @@
 package locate
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"cmend/internal/run"
 	"cmend/internal/source"
@@ -31,50 +26,78 @@ var ErrNoTests = errors.New("there are no tests to run; give at least one input 
 
 // Locate runs the tests and ranks the lines. A program that cannot be built gives a *run.BuildError.
 func Locate(ctx context.Context, builder *run.Builder, request Request) (Result, error) {
-	if len(request.Tests) == 0 {
-		return Result{}, ErrNoTests
-	}
-	if err := request.Compare.Check(); err != nil {
-		return Result{}, err
-	}
-	program, err := builder.Build(ctx, request.Code, run.BuildOptions{Dialect: request.Dialect, Coverage: true})
+	evidence, err := Gather(ctx, builder, request)
 	if err != nil {
 		return Result{}, err
 	}
-	defer program.Close()
-	result := Result{Lines: []Line{}, Notes: []string{}}
-	matrix, lines := &spectrum.Matrix{}, source.NewLines(request.Code)
-	for _, line := range program.Lines {
-		span := lines.Line(line)
-		matrix.Lines = append(matrix.Lines, spectrum.Line{Name: strconv.Itoa(line), Text: strings.TrimSpace(request.Code[span.Start:span.End])})
+	result := Result{Lines: []Line{}, Patch: evidence.Patch, Notes: append([]string{}, evidence.Notes...)}
+	for i, test := range request.Tests {
+		result.Tests = append(result.Tests, Test{test.Name, evidence.Shown[i]})
 	}
-	for _, test := range request.Tests {
-		outcome, err := program.Test(ctx, test, request.Compare, run.Options{})
+	switch {
+	case evidence.failed() == 0:
+	case request.Ranker == nil:
+		result.Lines = evidence.Rank(Learned())
+	default:
+		ranking, err := request.Ranker.Rank(ctx, evidence.Matrix())
 		if err != nil {
 			return Result{}, err
 		}
-		row := spectrum.Test{Name: test.Name, Pass: outcome.Passed}
-		for i, line := range program.Lines {
-			if line < len(outcome.Counts) && outcome.Counts[line] > 0 {
-				row.Covered = append(row.Covered, i)
-			}
+		if result.Lines = evidence.bySpectrum(ranking); ranking.Caveat != "" {
+			result.Notes = append(result.Notes, ranking.Caveat)
 		}
-		result.Tests, matrix.Tests = append(result.Tests, Test{test.Name, outcome}), append(matrix.Tests, row)
-	}
-	if !slices.ContainsFunc(result.Tests, func(t Test) bool { return !t.Passed }) {
-		return result, nil
-	}
-	ranking, err := cmp.Or[spectrum.Ranker](request.Ranker, spectrum.Ochiai{}).Rank(ctx, matrix)
-	if err != nil {
-		return Result{}, err
-	}
-	counts := matrix.Counts()
-	for _, i := range ranking.Order() {
-		reason := fmt.Sprintf("It ran in %d failing and %d passing tests.", counts[i].Failed, counts[i].Passed)
-		result.Lines = append(result.Lines, Line{Line: program.Lines[i], Score: ranking.Scores[i], Reason: reason})
-	}
-	if ranking.Caveat != "" {
-		result.Notes = append(result.Notes, ranking.Caveat)
 	}
 	return result, nil
+}
+
+// Evidence is all that running a program and its mutants showed. Ranking it runs nothing more.
+type Evidence struct {
+	Observation
+	// Trials are of the student's own program.
+	Trials []Trial
+	Patch  *Patch
+	// Followed are the lines of the changes that the search for a patch went on with, whether or not it found one.
+	Followed []int
+	Notes    []string
+}
+
+// Gather runs the tests and, for the default ranking, the mutants and the search for a patch.
+func Gather(ctx context.Context, builder *run.Builder, request Request) (*Evidence, error) {
+	if len(request.Tests) == 0 {
+		return nil, ErrNoTests
+	}
+	if err := request.Compare.Check(); err != nil {
+		return nil, err
+	}
+	lab := &lab{builder: builder}
+	first, err := lab.observe(ctx, Observation{Code: request.Code, Dialect: request.Dialect, Tests: request.Tests, Compare: request.Compare}, request.Ranker == nil)
+	if err != nil {
+		return nil, err
+	}
+	evidence := &Evidence{Observation: *first}
+	if first.Lucky {
+		evidence.Notes = append(evidence.Notes, "Every test passes here, but only because variables that have no value yet happen to start at 0. "+
+			"Elsewhere they may not, so the lines are ranked by runs in which they hold other numbers.")
+	}
+	switch failed := first.failed(); {
+	case failed == 0:
+		evidence.Notes = append(evidence.Notes, "No test fails, so nothing shows whether any line is wrong. If one is, add a test that shows the mistake.")
+		return evidence, nil
+	case request.Ranker != nil:
+		return evidence, nil
+	case failed == len(first.Results):
+		evidence.Notes = append(evidence.Notes, "No test passes, so nothing shows which lines also run when the program is right. "+
+			"The ranking rests on the output and on trying small changes.")
+	}
+	if evidence.Trials, err = lab.experiment(ctx, first, firstRound); err != nil {
+		return nil, err
+	}
+	if len(evidence.Trials) == 0 {
+		evidence.Notes = append(evidence.Notes, "No changes to this program could be tried, so the ranking rests on its output and on the lines that ran.")
+	} else if lab.spent() {
+		evidence.Notes = append(evidence.Notes, "This program takes long to run, so only the likeliest changes to it were tried.")
+	}
+	lab.patience = first.patience()
+	search := search{lab: lab, evidence: evidence}
+	return evidence, search.from(ctx, trail{Observation: first, original: first.tree().Lines}, evidence.Trials)
 }

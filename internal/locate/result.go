@@ -9,7 +9,8 @@ import (
 type Result struct {
 	// Tests are in the order of the request.
 	Tests []Test `json:"tests"`
-	// Lines are the most suspicious first. There are none if every test passes.
+	// Lines are the most suspicious first. There are none if every test passes, unless that is only because
+	// variables without a value happen to start at 0.
 	Lines []Line `json:"lines"`
 	Patch *Patch `json:"patch,omitempty"`
 	// Notes say, in whole sentences, what the method could not know or did not try. They give no fix away.
