@@ -27,9 +27,10 @@ BUILT := internal/assets/built
 CLANG := $(BUILT)/sysroot.zip
 PAGE := $(BUILT)/page/index.html
 PARTS := .cache/page
+EDGE := .cache/edge/edge.wasm
 NOTICES := $(PARTS)/THIRD-PARTY-LICENSES.txt
 
-.PHONY: all run install package test lint test-go test-wasm test-browser test-tools fuzz train bench bench-speed clean
+.PHONY: all run install package edge test lint test-go test-wasm test-browser test-tools fuzz train train-rank bench bench-locate bench-browser bench-speed clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -45,10 +46,12 @@ install: bin/cmend
 	install -m 755 bin/cmend "$(BINDIR)/cmend"
 
 package: $(CLANG) $(PAGE)
-	scripts/package.sh "$(VERSION)" "$(LDFLAGS)" $(PLATFORMS)
+	scripts/package.sh release "$(VERSION)" "$(LDFLAGS)" $(PLATFORMS)
+
+edge: $(EDGE)
 
 clean:
-	rm -rf bin dist release $(PARTS) $(BUILT)/*
+	rm -rf bin dist release $(dir $(EDGE)) $(PARTS) $(BUILT)/*
 
 # The build
 
@@ -91,6 +94,10 @@ $(PAGE): dist/index.html
 	rm -rf $(@D)
 	cp -R dist $(@D)
 
+$(EDGE): dist/index.html $(call sources,backend)
+	npx tsx backend/edge/build.ts
+	touch $@
+
 # The tests
 
 test: lint test-go test-wasm test-browser
@@ -98,7 +105,7 @@ test: lint test-go test-wasm test-browser
 lint: $(LINTER) $(NODE_MODULES)
 	scripts/check-imports.sh
 	.cache/bin/golangci-lint run
-	$(WASM) .cache/bin/golangci-lint run ./wasm/... ./internal/kernel/...
+	$(WASM) .cache/bin/golangci-lint run ./wasm/... ./backend/edge/... ./internal/kernel/...
 	$(WASM) go vet ./wasm/... $(WASM_TESTED)
 	npm run lint
 
@@ -110,7 +117,7 @@ test-go: bin/cmend test-tools
 test-wasm:
 	$(WASM) go test -exec "'$(CURDIR)/scripts/run-wasm.sh'" $(WASM_TESTED)
 
-test-browser: bin/cmend test-tools
+test-browser: bin/cmend $(EDGE) test-tools
 	npm test
 
 test-tools:
@@ -133,10 +140,24 @@ train: bin/cmend
 	cp .cache/model/edit.safetensors internal/model/weights/
 	cp .cache/model/calibration.json internal/repair/
 
+train-rank: $(CLANG)
+	$(NEEDS_DATA)
+	go run ./training/rank $(call sets,faults/train) --evidence --out internal/locate/weights.json
+
 bench: bin/cmend
 	$(NEEDS_DATA)
 	go run ./bench/repair bin/cmend "$(DATA)"
 	go run ./bench/checker "$(DATA)/data"
+
+bench-locate: bin/cmend
+	$(NEEDS_DATA)
+	go run ./bench/locate bin/cmend "$(DATA)"
+	go run ./bench/run $(call sets,faults/test)
+
+bench-browser: bin/cmend
+	$(NEEDS_DATA)
+	npx tsx bench/browser.ts "$(DATA)"
+	npx tsx bench/typing.ts
 
 bench-speed: $(NODE_MODULES)
 	go test -run '^$$' -bench . -cpu 1 -p 1 ./internal/kernel ./training/network

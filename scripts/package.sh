@@ -1,19 +1,20 @@
 #!/usr/bin/env bash
-# Usage: package.sh VERSION LDFLAGS OS-ARCH...
-# Writes an archive into release/ for each platform. `make package` builds what they embed first.
+# Usage: package.sh FOLDER VERSION LDFLAGS OS-ARCH...
+# Writes an archive into FOLDER for each platform, the USB kit and the npm package.
+# `make package` builds what they embed first.
 set -euo pipefail
 
-version=$1 ldflags=$2
-shift 2
+out=$1 version=$2 ldflags=$3
+shift 3
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-mkdir -p release
+mkdir -p "$out"
 
 for platform in "$@"; do
   name=cmend-$version-$platform
   folder=$stage/$platform/$name
-  archive=release/$name.tar.gz
-  [[ $platform != windows-* ]] || archive=release/$name.zip
+  archive=$out/$name.tar.gz
+  [[ $platform != windows-* ]] || archive=$out/$name.zip
 
   mkdir -p "$folder"
   GOOS=${platform%-*} GOARCH=${platform#*-} go build -trimpath -ldflags "$ldflags" -o "$folder/" ./cmd/cmend
@@ -21,3 +22,8 @@ for platform in "$@"; do
   go run ./scripts/archive "$stage/$platform" "$archive"
   echo "$archive"
 done
+
+npx tsx web/bundle/release.ts "$version" "$stage"
+go run ./scripts/archive "$stage/usb" "$out/cmend-$version-usb.zip"
+echo "$out/cmend-$version-usb.zip"
+echo "$out/$(npm pack --loglevel=warn --pack-destination "$out" "$stage/npm")"
