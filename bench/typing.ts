@@ -89,7 +89,7 @@ try {
   const tab = await Tab.open(browser, { viewport });
   await tab.page.goto(host.url);
   await tab.fix(program());
-  await tab.page.getByRole("textbox").focus();
+  await tab.page.getByRole("textbox", { name: "C program" }).focus();
   const cmend = summary(await tasksWhileTyping(browser, tab.page, slowdown));
   const cards = await tab.page.locator(".card").count();
   await tab.page.close();

@@ -7,7 +7,7 @@ export interface Pin {
   card: HTMLElement;
   /** An offset in the text. */
   at: number;
-  tone: "error" | "warning";
+  tone: "error" | "warning" | "suspect";
 }
 
 /** Pixels between cards. */
@@ -64,7 +64,7 @@ export function roomFor(group: Anchor[]): number {
 function decorate(state: EditorState): DecorationSet {
   const ranges = [...byLine(state)].flatMap(([number, group]) => {
     const { from, to } = state.doc.line(number);
-    const tone = group.some((anchor) => anchor.tone === "error") ? "error" : "warning";
+    const tone = ["error", "suspect", "warning"].find((worst) => group.some((anchor) => anchor.tone === worst));
     const tint = Decoration.line({ class: `has-${tone}` }).range(from);
     const room = roomFor(group);
     return room > 0 ? [tint, Decoration.widget({ widget: new Gap(room), block: true, side: 1 }).range(to)] : [tint];

@@ -10,10 +10,9 @@ export class Draft {
   readonly key: string;
   readonly #original: string;
 
-  /** name tells the element from the page's others. original is the text that needs no keeping. */
-  constructor(element: Element, name: string, original: string) {
-    const page = location.pathname.replace(/index\.html$/, "") + location.search;
-    this.key = `cmend:draft:1:${page}#${name}#${placeAmongNamesakes(element, name)}`;
+  /** home is from homeOf. original is the text that needs no keeping. */
+  constructor(kind: "draft" | "tests", home: string, original: string) {
+    this.key = `cmend:${kind}:1:${home}`;
     this.#original = original;
   }
 
@@ -53,6 +52,12 @@ export class Draft {
       return false;
     }
   }
+}
+
+/** The part of a key that stands for one element. name tells it from the page's others. */
+export function homeOf(element: Element, name: string): string {
+  const page = location.pathname.replace(/index\.html$/, "") + location.search;
+  return `${page}#${name}#${placeAmongNamesakes(element, name)}`;
 }
 
 function placeAmongNamesakes(element: Element, name: string): number {

@@ -17,6 +17,8 @@ import type { Answer, Finding, Place } from "./answer";
 import { sentence } from "./dom";
 import { Margin } from "./margin";
 import { changesTo, LINE_BREAK, offsetOf, textOf, underlineOf } from "./places";
+import type { Suspect } from "./running/requests";
+import { setSuspects, shading } from "./running/suspects";
 import { highlightStyle, theme } from "./theme";
 import { MAX_BYTES } from "./transfer";
 
@@ -43,6 +45,7 @@ const COMMON: Extension = [
   bracketMatching(),
   syntaxHighlighting(highlightStyle),
   theme,
+  shading,
   EditorView.lineWrapping,
   placeholder("Paste or type a C program, or drop a file here."),
   // The element takes Mod-Enter as it bubbles; here it must only not insert a line.
@@ -151,6 +154,10 @@ export class Editor {
     const anchor = offsetOf(this.text, place);
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     this.focus();
+  }
+
+  shade(suspects: Suspect[]): void {
+    this.#view.dispatch({ effects: setSuspects.of(suspects) });
   }
 
   /** Underlines the findings of an answer for the present text. The marks then follow the student's typing. */

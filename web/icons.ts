@@ -13,6 +13,7 @@ const PATHS = {
   close: "m5.5 5.5 9 9m0-9-9 9",
   fold: "m5.5 12.5 4.5-5 4.5 5",
   down: "M10 4v12M5 11l5 5 5-5",
+  run: "M6 4v12l10-6z",
   lock: "M4.5 9h11v8h-11zM7 9V6a3 3 0 0 1 6 0v3",
   server: "M3.5 3.5h13v5h-13zM3.5 11.5h13v5h-13zM6.5 6h.1M6.5 14h.1",
   theme: `${RING}M10 2.5v15M10 6.5l3-3M10 10.5l5.3-5.3M10 14.5l7-7`,

@@ -34,11 +34,10 @@ export class Margin {
     this.#arrange(pins);
   }
 
-  /** Scrolls to the first card if it is out of view, and leaves the caret alone. */
-  showFirst(): void {
-    const first = this.#view.state.field(anchors)[0];
+  /** Scrolls to a card if it is out of view, and leaves the caret alone. */
+  showLineOf({ at }: Pin): void {
     const yMargin = 4 * this.#view.defaultLineHeight;
-    if (first) this.#view.dispatch({ effects: EditorView.scrollIntoView(first.at, { yMargin }) });
+    this.#view.dispatch({ effects: EditorView.scrollIntoView(at, { yMargin }) });
   }
 
   /** Takes the caret to the next line with a card, or round to the first. Returns that line's number. */

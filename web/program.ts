@@ -1,6 +1,6 @@
 // Which text an element holds: its content, its src, a link, a script's or a file's, or the draft of one of them.
 import { messageOf } from "./answer";
-import { Draft } from "./drafts";
+import { Draft, homeOf } from "./drafts";
 import type { Notices } from "./notices";
 import { carriesProgram } from "./share";
 import { fetchStart, type Start, startInContent } from "./start";
@@ -13,6 +13,8 @@ export interface Holder {
   /** Changes to this text as the student's own edit, which Undo takes back. */
   replace(code: string): void;
   loadingChanged(): void;
+  /** Says where this program's other drafts belong, if it has any. */
+  settled(home: string | undefined): void;
 }
 
 export class Program {
@@ -133,7 +135,9 @@ export class Program {
   #begin({ code, name, fileName, linked, problem }: Start): void {
     this.#first = code;
     this.#fileName = fileName ?? "program.c";
-    this.#draft = new Draft(this.#host, name, code);
+    const home = homeOf(this.#host, name);
+    this.#draft = new Draft("draft", home, code);
+    this.#holder.settled(this.#keepsDrafts ? home : undefined);
     this.#earlier = this.#keepsDrafts ? this.#draft.read() : undefined;
     if (this.#given !== undefined) {
       this.#keepGiven();

@@ -1,4 +1,5 @@
 // What the element shows of a check: the verdict, the cards, and where the code went.
+import type { Pin } from "./anchors";
 import type { Answer } from "./answer";
 import { type Actions, renderCards } from "./cards";
 import type { Check, Route } from "./check";
@@ -27,6 +28,8 @@ export class Report {
   /** What the cards on show were drawn from, while they may be used. */
   #live: string | undefined;
   #answer: Answer | undefined;
+  /** The cards of the last run of the tests, until the text changes. */
+  #suspects: Pin[] = [];
   #seeking = false;
 
   /** applied is called after each change that a card makes. */
@@ -51,6 +54,7 @@ export class Report {
 
   clear(): void {
     this.#opened.clear();
+    this.#suspects = [];
     this.#spoken.textContent = "";
     this.#follow(undefined, WELCOME);
     this.#fill(undefined);
@@ -59,6 +63,7 @@ export class Report {
   /** Leaves the cards to be read, for a student who fixes by hand, but not to be applied. */
   outdate(): void {
     this.#seeking = false;
+    this.#suspects = [];
     if (!this.#check) return;
     this.#follow(undefined, OUTDATED);
     this.#freeze();
@@ -80,6 +85,14 @@ export class Report {
     // The old cards stay for the moment, so that the margin does not flash.
     if (!check.answer && check.waitingFor) this.#freeze();
     else if (this.#live === undefined || check.answer !== this.#answer) this.#fill(check.answer);
+  }
+
+  showSuspects(cards: Pin[]): void {
+    if (cards.length + this.#suspects.length === 0) return;
+    this.#suspects = cards;
+    this.#live = undefined;
+    this.#fill(this.#check?.answer);
+    if (cards[0]) this.#editor.margin.showLineOf(cards[0]);
   }
 
   #follow(check: Check | undefined, { tone, title, detail }: Verdict): void {
@@ -113,12 +126,13 @@ export class Report {
 
     const { margin, text } = this.#editor;
     const focused = margin.element.querySelector(":focus") ?? this.#bulk.querySelector(":focus");
-    const pins = answer ? renderCards(answer, { ...this.#actions, text, opened: this.#opened }) : [];
+    const mistakes = answer ? renderCards(answer, { ...this.#actions, text, opened: this.#opened }) : [];
+    const pins = [...mistakes, ...this.#suspects].sort((a, b) => a.at - b.at);
     for (const area of [this.#bulk, margin.element]) area.classList.remove("outdated");
     this.#bulk.replaceChildren(...(answer && pins.length > 0 ? this.#buttonsFor(answer) : []));
     this.#editor.mark(answer);
     margin.show(pins, pins.length > 0 ? undefined : noteFor(answer));
-    if (this.#seeking) margin.showFirst();
+    if (this.#seeking && pins[0]) margin.showLineOf(pins[0]);
     this.#seeking = false;
 
     if (!focused) return;

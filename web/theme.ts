@@ -18,6 +18,11 @@ const underline = (colour: string) => ({
   textUnderlineOffset: "0.25em",
 });
 
+const suspicion = (percent: number) => ({
+  background: `color-mix(in srgb, var(--keyword) ${percent}%, transparent)`,
+  boxShadow: `inset ${percent / 4}px 0 var(--keyword)`,
+});
+
 const dot = (colour: string) => ({ content: "normal", background: colour, borderRadius: "50%" });
 
 export const theme = EditorView.theme({
@@ -29,6 +34,10 @@ export const theme = EditorView.theme({
   ".cm-line": { padding: "0 0.8em 0 0.4em" },
   ".cm-line.has-error": { background: "color-mix(in srgb, var(--bad) 7%, transparent)" },
   ".cm-line.has-warning": { background: "color-mix(in srgb, var(--warn) 8%, transparent)" },
+  ".cm-line.suspicion-1": suspicion(4),
+  ".cm-line.suspicion-2": suspicion(7),
+  ".cm-line.suspicion-3": suspicion(10),
+  ".cm-line.suspicion-4": suspicion(13),
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.2em", padding: "0 0.6em 0 0.3em" },
   ".cm-gutter-lint": { width: "1.1em" },

@@ -2,12 +2,14 @@
 import { findRoute, type Route } from "./check";
 import { Checks } from "./checks";
 import { h } from "./dom";
+import { Draft } from "./drafts";
 import { Editor } from "./editor";
 import { Notices } from "./notices";
 import { onPackChange } from "./pack";
 import { packControl } from "./pack-control";
-import { Program } from "./program";
+import { type Holder, Program } from "./program";
 import { Report } from "./report";
+import { NOTHING_KEPT, Runs } from "./running/runs";
 import { styleSheet } from "./styles";
 import { Toolbar } from "./toolbar";
 import { acceptDrops, TOO_LARGE } from "./transfer";
@@ -24,6 +26,7 @@ export class Workbench {
   readonly #frame = h("fieldset", { class: "frame", "aria-label": "cmend" });
   readonly #notices = new Notices(() => this.editor.focus());
   readonly #report: Report;
+  readonly #runs: Runs;
   readonly #toolbar: Toolbar;
   #latestRoute: Promise<Route> | undefined;
 
@@ -50,18 +53,32 @@ export class Workbench {
         host.dispatchEvent(new CustomEvent("cmend-result", init));
       },
     });
-    const holder = {
+    this.#runs = new Runs(editor, {
+      route: () => this.#route(),
+      check: () => this.checks.current ?? this.checks.start(),
+      sent: (server) => this.#sent(server),
+      showSuspects: (cards) => this.#report.showSuspects(cards),
+    });
+    const holder: Holder = {
       code: () => editor.code,
-      load: (code: string) => this.#load(code),
-      replace: (code: string) => editor.replace(code),
+      load: (code) => this.#load(code),
+      replace: (code) => editor.replace(code),
       loadingChanged: () => this.updateAccess(),
+      settled: (home) => this.#runs.setDraft(home ? new Draft("tests", home, NOTHING_KEPT) : undefined),
     };
     this.program = new Program(host, holder, this.#notices);
     this.#toolbar = new Toolbar(editor, this.program, this.#notices, () => this.#findMistakes());
 
     const keys = h("span", { id: "keys" }, "Esc, then Tab, leaves the editor");
     const footer = h("div", { class: "footer" }, this.#report.whereabouts, keys, packControl());
-    const rows = [this.#toolbar.element, this.#notices.bar, this.#report.summary, workspace, footer];
+    const rows = [
+      this.#toolbar.element,
+      this.#notices.bar,
+      this.#report.summary,
+      workspace,
+      this.#runs.element,
+      footer,
+    ];
     this.#frame.append(h("div", { class: "rows" }, ...rows));
     this.#frame.addEventListener("keydown", (event) => this.#keyPressed(event));
     // The browser's own would miss Apply and Undo, and come before the text has changed.
@@ -77,6 +94,7 @@ export class Workbench {
     signal.addEventListener("abort", () => {
       unsubscribe();
       this.checks.stop();
+      this.#runs.stop();
     });
     this.program.watch(signal);
     prefersDark.addEventListener("change", () => this.updateTheme(), { signal });
@@ -115,13 +133,22 @@ export class Workbench {
     const finding = findRoute({ backend, course, help });
     this.#latestRoute = finding;
     const route = await finding;
-    if (this.#latestRoute === finding) this.#report.setRoute(route);
+    if (this.#latestRoute === finding) {
+      this.#report.setRoute(route);
+      this.#runs.setRoute(route);
+    }
     return route;
+  }
+
+  #sent(server: string | undefined): void {
+    const check = this.checks.current;
+    if (check) this.#report.show(Object.assign(check, { sentTo: server }));
   }
 
   #forget(): void {
     this.checks.forget();
     this.#report.clear();
+    this.#runs.clear();
   }
 
   #load(code: string): void {
@@ -135,6 +162,7 @@ export class Workbench {
     const { code } = this.editor;
     this.program.edited();
     this.checks.edited();
+    this.#runs.edited();
     const check = this.checks.current;
     // Before an earlier text's cards come back too, as those on show are not its own.
     this.#report.outdate();
@@ -154,8 +182,9 @@ export class Workbench {
   #keyPressed(event: KeyboardEvent): void {
     if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.altKey) return;
     if (event.key === "Enter") this.#findMistakes();
-    // So that Apply can be undone from where the keyboard is. The editor has its own keys.
-    else if (event.key === "z" && !event.defaultPrevented) this.editor.undo();
+    // So that Apply can be undone from where the keyboard is. The editor and the text boxes have their own keys.
+    else if (event.key === "z" && !event.defaultPrevented && !(event.target instanceof HTMLTextAreaElement))
+      this.editor.undo();
     else return;
     event.preventDefault();
   }

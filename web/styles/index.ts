@@ -1,5 +1,6 @@
 import cards from "./cards.css";
 import controls from "./controls.css";
+import drawer from "./drawer.css";
 import frame from "./frame.css";
 import margin from "./margin.css";
 import notices from "./notices.css";
@@ -11,6 +12,6 @@ let sheet: CSSStyleSheet | undefined;
 export function styleSheet(): CSSStyleSheet {
   if (sheet) return sheet;
   sheet = new CSSStyleSheet();
-  sheet.replaceSync([frame, controls, notices, report, margin, cards].join(""));
+  sheet.replaceSync([frame, controls, notices, report, margin, cards, drawer].join(""));
   return sheet;
 }

@@ -88,6 +88,18 @@ export class Tab {
     await this.page.keyboard.insertText(text);
   }
 
+  box(name: string) {
+    return this.page.getByRole("textbox", { name, exact: true }).last();
+  }
+
+  /** The panel of tests must be open. */
+  async addTest(stdin: string, stdout: string): Promise<void> {
+    await this.press("Add a test");
+    const row = this.page.locator(".test").last();
+    await row.getByLabel("Test input").fill(stdin);
+    await row.getByLabel("Expected output").fill(stdout);
+  }
+
   /** Sets an attribute, or with null removes it. */
   set(name: string, value: string | null, element = "c-mend"): Promise<void> {
     return this.page
