@@ -42,7 +42,7 @@ func (c command) run(ctx context.Context) error {
 	}
 	fmt.Printf("%d programs, cross-validated by task. Top 1 / 3 / 5: %v\n", len(programs), result)
 	if c.Evidence {
-		if err := contributions(programs, c.Settings); err != nil {
+		if err := contributions(ctx, programs, c.Settings); err != nil {
 			return err
 		}
 	}

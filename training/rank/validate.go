@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -78,14 +79,18 @@ func crossValidate(programs []program, s settings, uses func(feature string) boo
 }
 
 // contributions prints, for each source, the result with it and those before it, and with all the others.
-func contributions(programs []program, s settings) error {
+func contributions(ctx context.Context, programs []program, s settings) error {
+	if err := addAblation(ctx, programs); err != nil {
+		return err
+	}
+	all := append(slices.Clip(sources), "ablation")
 	fmt.Println("| Evidence | With it and all above | With all but it |\n| --- | --- | --- |")
-	for i, source := range sources {
-		upTo, err := crossValidate(programs, s, from(sources[:i+1]...))
+	for i, source := range all {
+		upTo, err := crossValidate(programs, s, from(all[:i+1]...))
 		if err != nil {
 			return err
 		}
-		without, err := crossValidate(programs, s, from(slices.Delete(slices.Clone(sources), i, i+1)...))
+		without, err := crossValidate(programs, s, from(slices.DeleteFunc(slices.Clone(sources), func(other string) bool { return other == source })...))
 		if err != nil {
 			return err
 		}
