@@ -28,12 +28,6 @@ func (s sheet) raise(line int, name string, value float64) {
 	}
 }
 
-func (s sheet) addAll(name string, value float64) {
-	for line := range s {
-		s.add(line, name, value)
-	}
-}
-
 // Features describes each line that could be at fault, in the order of the text.
 func (e *Evidence) Features() (lines []int, features []Features) {
 	s := e.describe()
@@ -154,7 +148,6 @@ func shapeOf(tree *ast.Tree, n *ast.Node) string {
 func (o *Observation) coverage(s sheet) {
 	counts := o.Matrix().Counts()
 	failed, passed := float64(o.failed()), float64(len(o.Results)-o.failed())
-	s.addAll("spectrum/all-fail", number(passed == 0))
 	best := 0.0
 	for line := range s {
 		column, counted := slices.BinarySearch(o.Executable, line)

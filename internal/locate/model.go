@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 )
@@ -12,15 +11,11 @@ import (
 // ModelVersion changes with the layout of a Model, or with the meaning of a feature that it names.
 const ModelVersion = 1
 
-// Model scores a line from its features: a linear term plus one hidden layer. training/rank fits it.
+// Model scores a line by a weighted sum of its features. training/rank fits it.
 type Model struct {
 	Version int `json:"version"`
-	// Weights has a row for each feature: its linear weight, and then its weight in each hidden unit.
-	// Features that it lacks are ignored.
-	Weights map[string][]float64 `json:"weights"`
-	// Bias and Output have a number for each hidden unit.
-	Bias   []float64 `json:"bias"`
-	Output []float64 `json:"output"`
+	// Weights are by feature. One that has none is ignored.
+	Weights map[string]float64 `json:"weights"`
 }
 
 //go:embed weights.json
@@ -36,15 +31,9 @@ var Learned = sync.OnceValue(func() *Model {
 })
 
 // Score is the logarithm of a line's odds against the others of its program, give or take a constant.
-func (m *Model) Score(features Features) float64 {
-	sums := append([]float64{0}, m.Bias...)
-	for _, name := range slices.Sorted(maps.Keys(features)) {
-		for i, weight := range m.Weights[name] {
-			sums[i] += weight * features[name]
-		}
+func (m *Model) Score(features Features) (score float64) {
+	for _, name := range slices.Sorted(maps.Keys(features)) { // in order, so that the sum rounds the same each time
+		score += m.Weights[name] * features[name]
 	}
-	for i, weight := range m.Output {
-		sums[0] += weight * math.Tanh(sums[i+1])
-	}
-	return sums[0]
+	return score
 }

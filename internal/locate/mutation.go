@@ -39,8 +39,6 @@ func (e *Evidence) mutation(s sheet) {
 			bestGain, bestCloser, bestBelief = max(bestGain, t.gain()), max(bestCloser, t.Closer), max(bestBelief, t.belief())
 		}
 	}
-	s.addAll("tests/case-gain", bestGain)
-	s.addAll("closer/case", bestCloser)
 	for _, t := range e.Trials {
 		for place, line := range t.Lines {
 			sort := sortOf(t, place)

@@ -22,7 +22,6 @@ func (o *Observation) output(s sheet) {
 			}
 		}
 		if crash := failure.Outcome.Crash; crash != nil && crash.Kind != run.Unsupported {
-			s.addAll("crash/any", share)
 			s.add(crash.Line, "crash/here", share)
 			slice("crash/data", crash.Line, false)
 			slice("crash/control", crash.Line, true)
@@ -33,8 +32,6 @@ func (o *Observation) output(s sheet) {
 		line, sort := blame(failure, failure.Hunks[0], texts)
 		s.add(line, "output/first", share)
 		s.add(line, "output/first-"+sort, share)
-		s.addAll("output/case-"+sort, share)
-		s.addAll("output/case-silent", share*number(failure.Outcome.Stdout == ""))
 		if first := failure.Hunks[0]; first.Start == first.End {
 			s.add(failure.Outcome.LineOf(first.End), "output/next", share)
 		}

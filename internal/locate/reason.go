@@ -76,7 +76,7 @@ func (t teller) explain(line *Line, features Features) {
 		case len(reasons) < 2:
 			reasons = append(reasons, "A small change here brings the output closer.")
 		}
-	} else if features["output/first-missing"] > 0.5 && features["crash/any"] == 0 {
+	} else if features["output/first-missing"] > 0.5 && t.crash() == nil {
 		line.Gap, reasons = true, append(reasons, "A statement may be missing after it.")
 	}
 	if column, counted := slices.BinarySearch(t.Executable, line.Line); reasons == nil && counted {

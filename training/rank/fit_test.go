@@ -23,12 +23,10 @@ func made(random *rand.Rand) (programs []program) {
 	return programs
 }
 
-var small = settings{Hidden: 3, LinearDecay: 1, HiddenDecay: 0.5}
-
-func TestTheGradientIsTheLosss(t *testing.T) {
+func TestTheGradientMatchesDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	o, rows := newObjective(made(random), small, from(sources...))
-	at := make([]float64, (2+len(rows))*(1+small.Hidden))
+	o, numbers := newObjective(made(random), from(sources...))
+	at := make([]float64, len(numbers))
 	for i := range at {
 		at[i] = random.NormFloat64()
 	}
@@ -40,7 +38,7 @@ func TestTheGradientIsTheLosss(t *testing.T) {
 }
 
 func TestTheModelThatIsFittedFollowsTheHint(t *testing.T) {
-	model, err := fit(made(rand.New(rand.NewPCG(1, 2))), small, from(sources...))
+	model, err := fit(made(rand.New(rand.NewPCG(1, 2))), from(sources...))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -17,11 +16,10 @@ import (
 )
 
 type command struct {
-	Faults   string   `arg:"" type:"existingfile" help:"Programs with their tests and faulty lines, as gzipped JSON Lines."`
-	Out      string   `help:"Write the weights to this file."`
-	Cache    string   `help:"Keep what the runs showed in this folder, and run only what it lacks. Delete it when the mutants change."`
-	Evidence bool     `help:"Also show what each kind of evidence adds."`
-	Settings settings `embed:""`
+	Faults   string `arg:"" type:"existingfile" help:"Programs with their tests and faulty lines, as gzipped JSON Lines."`
+	Out      string `help:"Write the weights to this file."`
+	Cache    string `help:"Keep what the runs showed in this folder, and run only what it lacks. Delete it when the mutants change."`
+	Evidence bool   `help:"Also show what each kind of evidence adds."`
 }
 
 func main() {
@@ -36,28 +34,28 @@ func (c command) run(ctx context.Context) error {
 		return err
 	}
 	programs := describe(faults)
-	result, err := crossValidate(programs, c.Settings, from(sources...))
+	result, err := crossValidate(programs, from(sources...))
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%d programs, cross-validated by task. Top 1 / 3 / 5: %v\n", len(programs), result)
 	if c.Evidence {
-		if err := contributions(ctx, programs, c.Settings); err != nil {
+		if err := contributions(ctx, programs); err != nil {
 			return err
 		}
 	}
 	if c.Out == "" {
 		return nil
 	}
-	model, err := fit(programs, c.Settings, from(sources...))
+	model, err := fit(programs, from(sources...))
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(model)
+	text, err := json.MarshalIndent(model, "", "  ")
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(c.Out, []byte(strings.ReplaceAll(string(text), `],"`, "],\n\"")+"\n"), 0o644)
+	return os.WriteFile(c.Out, append(text, '\n'), 0o644)
 }
 
 // describe leaves without lines a program that cannot be built or fails no test, which then counts as a miss.

@@ -62,10 +62,10 @@ func foldOf(programs []program) map[string]int {
 }
 
 // crossValidate ranks each program by a model that has seen none of its task.
-func crossValidate(programs []program, s settings, uses func(feature string) bool) (t tally, err error) {
+func crossValidate(programs []program, uses func(feature string) bool) (t tally, err error) {
 	fold := foldOf(programs)
 	for held := range folds {
-		model, err := fit(slices.DeleteFunc(slices.Clone(programs), func(p program) bool { return fold[p.Task] == held }), s, uses)
+		model, err := fit(slices.DeleteFunc(slices.Clone(programs), func(p program) bool { return fold[p.Task] == held }), uses)
 		if err != nil {
 			return t, err
 		}
@@ -79,18 +79,18 @@ func crossValidate(programs []program, s settings, uses func(feature string) boo
 }
 
 // contributions prints, for each source, the result with it and those before it, and with all the others.
-func contributions(ctx context.Context, programs []program, s settings) error {
+func contributions(ctx context.Context, programs []program) error {
 	if err := addAblation(ctx, programs); err != nil {
 		return err
 	}
 	all := append(slices.Clip(sources), "ablation")
 	fmt.Println("| Evidence | With it and all above | With all but it |\n| --- | --- | --- |")
 	for i, source := range all {
-		upTo, err := crossValidate(programs, s, from(all[:i+1]...))
+		upTo, err := crossValidate(programs, from(all[:i+1]...))
 		if err != nil {
 			return err
 		}
-		without, err := crossValidate(programs, s, from(slices.DeleteFunc(slices.Clone(sources), func(other string) bool { return other == source })...))
+		without, err := crossValidate(programs, from(slices.DeleteFunc(slices.Clone(sources), func(other string) bool { return other == source })...))
 		if err != nil {
 			return err
 		}
