@@ -3,8 +3,10 @@ package ablation
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
+	"weak"
 
 	"cmend/internal/kernel"
 )
@@ -159,5 +161,17 @@ func BenchmarkAblate(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestANetworkIsFreed(t *testing.T) {
+	c := newClassifier(kernel.NewMatrix(4, embeddingWidth), rand.New(rand.NewPCG(1, 2)))
+	n, err := newNetwork(c, 1, 4)
+	if err != nil {
+		t.Fatal(err)
+	}
+	held := weak.Make(n)
+	if runtime.GC(); held.Value() != nil {
+		t.Error("a network that nothing uses is still in memory")
 	}
 }

@@ -6,6 +6,7 @@ package ops
 
 import (
 	"fmt"
+	"runtime"
 
 	"gorgonia.org/gorgonia"
 
@@ -92,6 +93,9 @@ func (g *Graph) Compile(losses ...Tensor) (*Machine, error) {
 		return nil, fmt.Errorf("compiling the graph: %w", err)
 	}
 	m.vm = gorgonia.NewTapeMachine(g.graph, gorgonia.WithPrecompiled(program, locations))
+	// Operators point back to whatever holds the machine, and Go frees no cycle that has a finalizer.
+	// gorgonia's does nothing without its own CUDA build.
+	runtime.SetFinalizer(m.vm, nil)
 	return m, nil
 }
 
