@@ -32,7 +32,7 @@ export class Drawer {
       const control = button({}, pressed, ...label);
       return control;
     };
-    this.#panels = { console: panel("console", "Input and output"), tests: panel("tests", "Tests") };
+    this.#panels = { console: panel("console", "Console"), tests: panel("tests", "Tests") };
     this.#starters = [starter(controls.run, icon("run"), "Run"), starter(controls.test, "Run tests")];
     this.#stop = button({ class: "stop", hidden: "" }, controls.stop, "Stop");
     const handles = h("div", { class: "handles" }, this.#panels.console.handle, this.#panels.tests.handle);
@@ -47,6 +47,11 @@ export class Drawer {
       handle.setAttribute("aria-expanded", String(name === shown));
     }
     this.element.classList.toggle("open", shown !== undefined);
+  }
+
+  /** What is new in a panel is at its top. */
+  rewind(): void {
+    for (const { body } of Object.values(this.#panels)) body.scrollTop = 0;
   }
 
   set busy(busy: boolean) {

@@ -28,7 +28,6 @@ export interface TestResult extends Outcome {
 export interface Suspect {
   line: number;
   score: number;
-  gap: boolean;
   reason: string;
   experiment: string;
 }

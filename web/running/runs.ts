@@ -8,7 +8,7 @@ import type { Editor } from "../editor";
 import type { Progress } from "../full";
 import { Drawer, type Panel } from "./drawer";
 import { endingOf, obstacle, remarksOn, textBlock } from "./outcomes";
-import { comparisonOf, entered, type Located, locate, type Ran, run } from "./requests";
+import { comparisonOf, entered, type Located, locate, type Ran, run, type Suspect } from "./requests";
 import { patchOffer, summaryOf, suspectCards } from "./suspects";
 import { type OwnTest, TestList, textField } from "./test-list";
 
@@ -111,8 +111,12 @@ export class Runs {
   #forgetTests(): void {
     this.#findings.replaceChildren();
     this.#tests.show([]);
-    this.editor.shade([]);
-    this.owner.showSuspects([]);
+    this.#pointAt([]);
+  }
+
+  #pointAt(suspects: Suspect[]): void {
+    this.editor.shade(suspects);
+    this.owner.showSuspects(suspectCards(suspects, this.editor.text, this.#reveal));
   }
 
   #run(): Promise<void> {
@@ -154,6 +158,7 @@ export class Runs {
     if (signal.aborted) return;
     this.stop();
     this.#about = code;
+    this.#drawer.rewind();
     show();
   }
 
@@ -172,6 +177,8 @@ export class Runs {
         ]
       : [textBlock("Output", "")];
     this.#output.replaceChildren(h("div", {}, ...parts));
+    const { line = 0, sentence: reason = "" } = outcome?.crash ?? {};
+    this.#pointAt(line > 0 ? [{ line, reason, score: 1, experiment: "" }] : []);
     if (outcome) this.#drawer.say(`${endingOf(outcome)} ${ranWhere(route)}`, outcome.crash ? "bad" : "");
     else this.#drawer.say(obstacle(ran) ?? "", "bad");
   }
@@ -189,11 +196,10 @@ export class Runs {
     const notes = located.notes.map((note) => h("p", { class: "why" }, sentence(note)));
     this.#findings.replaceChildren(h("div", {}, patch, ...notes));
     this.#tests.show(located.tests);
-    editor.shade(located.suspects);
-    this.owner.showSuspects(suspectCards(located.suspects, editor.text, this.#reveal));
+    this.#pointAt(located.suspects);
   }
 }
 
 function ranWhere({ pack }: Route): string {
-  return pack ? "Run in this browser." : "Run on the server.";
+  return pack ? "This browser ran it." : "The server ran it.";
 }

@@ -42,7 +42,8 @@ function shade(text: Text, suspects: Suspect[]): DecorationSet {
 export function suspectCards(suspects: Suspect[], text: Text, reveal: Reveal): Pin[] {
   return suspects.slice(0, CARDS).map(({ line, reason, experiment }, i) => {
     const place = button({ class: "place" }, () => reveal(line), `Line ${line}`);
-    const lead = h("p", {}, place, " ", h("span", { class: "badge" }, `Suspect ${i + 1}`), " ", sentence(reason));
+    const badge = h("span", { class: "badge" }, suspects.length > 1 ? `Suspect ${i + 1}` : "Suspect");
+    const lead = h("p", {}, place, " ", badge, " ", sentence(reason));
     // It may give the fix away, so it waits to be asked for.
     const more =
       experiment !== "" && h("details", {}, h("summary", {}, "What cmend tried"), h("p", {}, sentence(experiment)));

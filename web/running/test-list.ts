@@ -25,7 +25,7 @@ class Row {
     readonly test: () => OwnTest,
     parts: () => Node[],
   ) {
-    const open = () => this.element.append(h("div", { class: "pair" }, ...parts()), this.#result);
+    const open = () => this.element.append(this.#result, h("div", { class: "pair" }, ...parts()));
     this.element.addEventListener("toggle", open, { once: true });
     this.element.addEventListener("toggle", () => this.#draw());
   }
@@ -42,7 +42,7 @@ class Row {
     Object.assign(this.#badge, { hidden: !result, textContent: result?.passed ? "Passes" : "Fails" });
     this.#badge.className = `badge ${result?.passed ? "passes" : "fails"}`;
     this.#draw = () => {
-      const printed = result && !result.passed && textBlock("Printed", result.stdout);
+      const printed = result && /\n./s.test(result.stdout) && !result.passed && textBlock("All output", result.stdout);
       const parts = result && this.element.open ? [...remarksOn(result, reveal), differenceIn(result), printed] : [];
       this.#result.replaceChildren(h("div", {}, ...parts));
     };

@@ -30,7 +30,7 @@ describe("the student's text", () => {
   async function pasted(): Promise<string> {
     await tab.page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
     await tab.page.keyboard.press("ControlOrMeta+v");
-    return tab.page.locator("textarea").evaluate((area: HTMLTextAreaElement) => {
+    return tab.page.locator("body > textarea").evaluate((area: HTMLTextAreaElement) => {
       area.remove();
       return area.value;
     });

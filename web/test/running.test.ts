@@ -34,10 +34,10 @@ describe("running a program", () => {
   after(() => Promise.all([browser.close(), server.stop()]));
 
   test("Run takes the input, shows the output as text, and says where the code went", async () => {
-    await tab.press("Input and output");
+    await tab.press("Console");
     await tab.box("Input").fill("5");
     await tab.press(/^Run$/);
-    await tab.sees("It ended with exit code 0. Run on the server.");
+    await tab.sees("It ended with exit code 0. The server ran it.");
     assert.equal(await output(), "10\n");
     await tab.sees("This code was sent to the server");
 
@@ -46,7 +46,7 @@ describe("running a program", () => {
     );
     await tab.press(/^Run$/);
     await tab.sees("It was stopped on line 5.");
-    assert.equal(await output(), "<img src=x>\n");
+    assert.deepEqual([await output(), await shaded()], ["<img src=x>\n", ["  a[i] = 0;"]]);
 
     await tab.setCode(BROKEN);
     await tab.press(/^Run$/);
