@@ -12,7 +12,8 @@ CLANG_VERSION := 21.1.4-3
 LINT_VERSION := v2.15.0
 
 LDFLAGS := -s -w -X main.version=$(VERSION)
-WASM := GOOS=js GOARCH=wasm
+# One set of flags for all that is built as wasm, so that it shares Go's cache.
+WASM := GOOS=js GOARCH=wasm GOFLAGS="$(GOFLAGS) -trimpath"
 WASM_TESTED := ./internal/kernel/... ./internal/model/...
 
 # The files under some folders, without tests and what make writes. The folders are listed too, as
@@ -30,7 +31,7 @@ PARTS := .cache/page
 EDGE := .cache/edge/edge.wasm
 NOTICES := $(PARTS)/THIRD-PARTY-LICENSES.txt
 
-.PHONY: all run install package edge test lint test-go test-wasm test-browser test-tools fuzz train train-rank bench bench-locate bench-browser bench-speed clean
+.PHONY: all run install package edge test lint test-go test-wasm test-browser warm-cache test-tools fuzz train train-rank bench bench-locate bench-browser bench-speed clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -71,11 +72,11 @@ $(CLANG): .cache/yowasp-clang-$(CLANG_VERSION).tgz $(call sources,internal/asset
 
 # What web/build.ts takes from Go lies apart, so that a change to web/ rebuilds none of it.
 $(PARTS)/engine.wasm: $(GO_MODULE) $(call sources,wasm internal)
-	$(WASM) go build -trimpath -ldflags "-s -w" -o $@ ./wasm
+	$(WASM) go build -ldflags "-s -w" -o $@ ./wasm
 	touch $@
 
 $(PARTS)/pack.wasm.gz: $(GO_MODULE) $(call sources,wasm internal)
-	$(WASM) go build -trimpath -ldflags "-s -w" -o $(@:.gz=) ./wasm/pack
+	$(WASM) go build -ldflags "-s -w" -o $(@:.gz=) ./wasm/pack
 	gzip -n < $(@:.gz=) > $@
 
 $(PARTS)/edit.safetensors: $(call sources,internal/model)
@@ -100,25 +101,29 @@ $(EDGE): dist/index.html $(call sources,backend)
 
 # The tests
 
-test: lint test-go test-wasm test-browser
+# The longest first, for make -j.
+test: test-browser lint test-go test-wasm
 
-lint: $(LINTER) $(NODE_MODULES)
+lint: $(LINTER) $(NODE_MODULES) | $(PAGE)
 	scripts/check-imports.sh
 	.cache/bin/golangci-lint run
-	$(WASM) .cache/bin/golangci-lint run ./wasm/... ./backend/edge/... ./internal/kernel/...
-	$(WASM) go vet ./wasm/... $(WASM_TESTED)
+	$(WASM) .cache/bin/golangci-lint run ./wasm/... ./backend/edge/... $(WASM_TESTED)
 	npm run lint
 
-# The first line fills clang's cache, or else each package's tests would compile clang for themselves.
-test-go: bin/cmend test-tools
-	echo 'int main(void) { return 0; }' | bin/cmend fix -
-	go test ./...
+# lint has vetted the code.
+test-go: warm-cache test-tools
+	go test -vet=off ./...
 
 test-wasm:
-	$(WASM) go test -exec "'$(CURDIR)/scripts/run-wasm.sh'" $(WASM_TESTED)
+	$(WASM) go test -vet=off -exec "'$(CURDIR)/scripts/run-wasm.sh'" $(WASM_TESTED)
 
-test-browser: bin/cmend $(EDGE) test-tools
+test-browser: warm-cache $(EDGE) test-tools
 	npm test
+
+# Or else each test would compile clang, and build the sandbox's C library, for itself.
+warm-cache: bin/cmend
+	echo 'int main(void) { return 0; }' > .cache/empty.c
+	bin/cmend run .cache/empty.c < /dev/null
 
 test-tools:
 	scripts/install-test-tools.sh

@@ -130,7 +130,7 @@ func newBench(l *lab, o *Observation, program *run.Program) *bench {
 		failing[1], failing[other] = failing[other], failing[1]
 	}
 	b.failing = min(len(failing), max(maxTried-len(passing), maxTried*2/3))
-	b.tests = append(failing[:b.failing], passing[:min(len(passing), maxTried-b.failing)]...)
+	b.tests = slices.Concat(failing[:b.failing], passing[:min(len(passing), maxTried-b.failing)])
 	for i := range b.tests {
 		t := &b.tests[i]
 		result, test := o.Results[t.index], o.Tests[t.index]

@@ -35,7 +35,7 @@ export class Tab {
   static async open(browser: Pick<Browser, "newPage">, options: BrowserContextOptions = {}): Promise<Tab> {
     const tab = new Tab(await browser.newPage({ serviceWorkers: "block", ...options }));
     const { page, problems, requests } = tab;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(120_000);
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     page.on("request", (request) => requests.push(request.url()));

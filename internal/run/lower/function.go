@@ -64,9 +64,9 @@ func (f *function) findUses() (addressed map[string]bool) {
 				if home[arg.Name] != block || in.Op == "phi" {
 					f.lasting[arg.Name] = true
 				}
-				if t := allocas[arg.Name]; t != nil &&
-					!(in.Op == "load" && same(in.Type, t) || in.Op == "store" && i == 1 && same(in.Args[0].Type, t)) {
-					addressed[arg.Name] = true
+				if t := allocas[arg.Name]; t != nil {
+					plain := in.Op == "load" && same(in.Type, t) || in.Op == "store" && i == 1 && same(in.Args[0].Type, t)
+					addressed[arg.Name] = addressed[arg.Name] || !plain
 				}
 			}
 			switch home[in.Name] = block; in.Op {

@@ -15,6 +15,8 @@ const (
 )
 
 // Opcodes. Most of those for i64 and f64 lie at a fixed distance from these: see Wide.
+//
+//nolint:revive // a family of opcodes reads best on one line
 const (
 	Unreachable, Block, Loop, If, End, Br, BrIf, BrTable byte = 0x00, 0x02, 0x03, 0x04, 0x0b, 0x0c, 0x0d, 0x0e
 	Return, Call, CallIndirect, Drop, Select             byte = 0x0f, 0x10, 0x11, 0x1a, 0x1b
