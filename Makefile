@@ -168,6 +168,8 @@ bench-speed: $(NODE_MODULES)
 	go test -run '^$$' -bench . -cpu 1 -p 1 ./internal/kernel ./training/network
 	$(WASM) go test -run '^$$' -bench . -exec "npx tsx '$(CURDIR)/bench/chromium.ts'" ./internal/kernel
 
+# Most of it is linters that we do not use, so those are not optimised.
 $(LINTER):
-	GOBIN="$(CURDIR)/.cache/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	GOBIN="$(CURDIR)/.cache/bin" go install -gcflags='github.com/...=-N -l -dwarf=false' -ldflags='-s -w' \
+		github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	touch $@
