@@ -3,7 +3,7 @@ package mutate
 // Kind is a family of mutants.
 type Kind string
 
-// The kinds. docs/locate.md has an example of each.
+// The kinds. docs/locate.md has examples.
 const (
 	Wording    Kind = "wording"
 	Spacing    Kind = "spacing"
