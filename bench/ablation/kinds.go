@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"cmend/internal/spectrum"
+	"cmend/training/faults"
 )
 
 // The rows of the table of students' programs. Only the programs of mixedVerdicts are split further,
@@ -61,7 +62,7 @@ func newSplit() (s split) {
 }
 
 // add counts a program under each kind of its faulty lines, where only the lines of that kind are sought.
-func (s split) add(p program, m *spectrum.Matrix, scores scores, faulty []int) {
+func (s split) add(p faults.Fault, m *spectrum.Matrix, scores scores, faulty []int) {
 	sought := map[string][]int{allPrograms: faulty, allFail: faulty}
 	if passed, failed := m.Verdicts(); passed > 0 {
 		sought[allFail], sought[mixedVerdicts] = nil, faulty

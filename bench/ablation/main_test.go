@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"cmend/internal/spectrum"
+	"cmend/training/faults"
 )
 
 func TestTopN(t *testing.T) {
@@ -73,7 +74,7 @@ func TestSplit(t *testing.T) {
 		Lines: []spectrum.Line{{Text: "x = 1;"}, {Text: "if (x)"}, {Text: "y = 2;"}},
 		Tests: []spectrum.Test{{Covered: []int{0, 1, 2}}, {Pass: true, Covered: []int{0, 1}}},
 	}
-	expect := func(p program, faulty []int, want ...string) {
+	expect := func(p faults.Fault, faulty []int, want ...string) {
 		t.Helper()
 		s, some := newSplit(), []float64{1, 0, 0}
 		s.add(p, m, scores{some, some, some, some}, faulty)
@@ -87,11 +88,11 @@ func TestSplit(t *testing.T) {
 			t.Errorf("%v: got %q, want %q", faulty, got, want)
 		}
 	}
-	expect(program{}, []int{0}, allPrograms, mixedVerdicts, assignment, alwaysRun)
-	expect(program{}, []int{1, 2}, allPrograms, mixedVerdicts, assignment, condition, severalLines)
-	expect(program{Omission: true}, []int{0, 1}, allPrograms, mixedVerdicts, omission)
+	expect(faults.Fault{}, []int{0}, allPrograms, mixedVerdicts, assignment, alwaysRun)
+	expect(faults.Fault{}, []int{1, 2}, allPrograms, mixedVerdicts, assignment, condition, severalLines)
+	expect(faults.Fault{Omission: true}, []int{0, 1}, allPrograms, mixedVerdicts, omission)
 	m.Tests[1].Pass = false
-	expect(program{}, []int{0}, allPrograms, allFail)
+	expect(faults.Fault{}, []int{0}, allPrograms, allFail)
 }
 
 // counting is Ochiai, and counts its calls.

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"compress/gzip"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,36 +15,8 @@ import (
 	"cmend/internal/sandbox"
 	"cmend/internal/spectrum"
 	"cmend/internal/syntax"
+	"cmend/training/faults"
 )
-
-// program is a row of faults/.
-type program struct {
-	ID, Code    string
-	Tests       []run.Test
-	Compare     run.Compare
-	FaultyLines []int `json:"faulty_lines"`
-	Omission    bool
-}
-
-func readPrograms(path string) (programs []program, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	stream, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for rows := json.NewDecoder(stream); rows.More(); {
-		var p program
-		if err := rows.Decode(&p); err != nil {
-			return nil, fmt.Errorf("%s: row %d: %w", path, len(programs)+1, err)
-		}
-		programs = append(programs, p)
-	}
-	return programs, nil
-}
 
 // recorder takes the matrix that locate hands to a method, which it does only if a test fails.
 type recorder struct{ matrix *spectrum.Matrix }
@@ -57,7 +27,7 @@ func (r *recorder) Rank(ctx context.Context, m *spectrum.Matrix) (spectrum.Ranki
 }
 
 func (o options) students(ctx context.Context, scorer scorer, report io.Writer) error {
-	programs, err := readPrograms(filepath.Join(o.Data, "faults", o.Split+".jsonl.gz"))
+	programs, err := faults.Read(filepath.Join(o.Data, "faults", o.Split+".jsonl.gz"))
 	if err != nil {
 		return err
 	}

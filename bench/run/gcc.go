@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"cmend/internal/run"
+	"cmend/training/faults"
 )
 
 // native is the path of a program that gcc has built, alone in a folder. It runs with no sandbox.
@@ -55,7 +56,7 @@ func (n native) run(ctx context.Context, stdin string) (stdout string, ended boo
 }
 
 // gccVerdicts builds the faulty program with gcc and runs its tests.
-func (t *tally) gccVerdicts(ctx context.Context, f fault) ([]bool, error) {
+func (t *tally) gccVerdicts(ctx context.Context, f faults.Fault) ([]bool, error) {
 	start := time.Now()
 	binary, err := buildNatively(ctx, f.Code)
 	if err != nil {

@@ -7,9 +7,7 @@
 package main
 
 import (
-	"compress/gzip"
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -19,13 +17,8 @@ import (
 
 	"cmend/internal/run"
 	"cmend/internal/sandbox"
+	"cmend/training/faults"
 )
-
-type fault struct {
-	ID, Task, Code, Fixed string
-	Tests                 []run.Test
-	Compare               run.Compare
-}
 
 // tally holds counts of cases, but for tests and agreed, and every time that was taken.
 type tally struct {
@@ -47,28 +40,8 @@ func main() {
 	}
 }
 
-func read(path string) (rows []fault, _ error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	lines, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for decoder := json.NewDecoder(lines); decoder.More(); {
-		var f fault
-		if err := decoder.Decode(&f); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		rows = append(rows, f)
-	}
-	return rows, nil
-}
-
 func measure(ctx context.Context, path string, fixedOnly bool, others string, sample int) error {
-	faults, err := read(path)
+	cases, err := faults.Read(path)
 	if err != nil {
 		return err
 	}
@@ -78,14 +51,14 @@ func measure(ctx context.Context, path string, fixedOnly bool, others string, sa
 	}
 	defer box.Close()
 	if others != "" {
-		programs, err := read(others)
+		programs, err := faults.Read(others)
 		if err != nil {
 			return err
 		}
-		return compareOthers(ctx, box.Builder, faults, programs, sample)
+		return compareOthers(ctx, box.Builder, cases, programs, sample)
 	}
-	t := tally{cases: len(faults)}
-	for _, f := range faults {
+	t := tally{cases: len(cases)}
+	for _, f := range cases {
 		if err = t.addFixed(ctx, box.Builder, f); err == nil && !fixedOnly {
 			err = t.addFaulty(ctx, box.Builder, f)
 		}
@@ -125,7 +98,7 @@ func median(times []time.Duration) time.Duration {
 }
 
 // results returns none for a program that does not build.
-func (t *tally) results(ctx context.Context, builder *run.Builder, code string, f fault, options run.Options) ([]run.Result, error) {
+func (t *tally) results(ctx context.Context, builder *run.Builder, code string, f faults.Fault, options run.Options) ([]run.Result, error) {
 	start := time.Now()
 	program, err := builder.Build(ctx, code, run.BuildOptions{Coverage: true})
 	if problem, ok := errors.AsType[*run.BuildError](err); ok {
@@ -149,7 +122,7 @@ func (t *tally) results(ctx context.Context, builder *run.Builder, code string, 
 
 func failed(r run.Result) bool { return !r.Passed }
 
-func (t *tally) addFixed(ctx context.Context, builder *run.Builder, f fault) error {
+func (t *tally) addFixed(ctx context.Context, builder *run.Builder, f faults.Fault) error {
 	results, err := t.results(ctx, builder, f.Fixed, f, run.Options{})
 	if i := slices.IndexFunc(results, failed); i >= 0 {
 		fmt.Fprintf(os.Stderr, "%s, fixed, fails %s: %+v %+v %+v\n", f.ID, f.Tests[i].Name, results[i].Crash, results[i].Difference, results[i].Notes)
@@ -162,7 +135,7 @@ func (t *tally) addFixed(ctx context.Context, builder *run.Builder, f fault) err
 	return err
 }
 
-func (t *tally) addFaulty(ctx context.Context, builder *run.Builder, f fault) error {
+func (t *tally) addFaulty(ctx context.Context, builder *run.Builder, f faults.Fault) error {
 	results, err := t.results(ctx, builder, f.Code, f, run.Options{})
 	if err != nil {
 		return err

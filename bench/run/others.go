@@ -8,15 +8,16 @@ import (
 	"strings"
 
 	"cmend/internal/run"
+	"cmend/training/faults"
 )
 
 // anyTask is the input of a program whose task has no tests.
 var anyTask = []run.Test{{Name: "numbers", Stdin: "3\n2 5 1\n4 7 6\n9 8 3\n" + strings.Repeat("1 2 3 4 5 6 7 8 9 0\n", 20)}}
 
 // compareOthers runs n programs, evenly spread, here and as gcc builds them. Each gets three inputs of its task.
-func compareOthers(ctx context.Context, builder *run.Builder, faults, programs []fault, n int) error {
+func compareOthers(ctx context.Context, builder *run.Builder, cases, programs []faults.Fault, n int) error {
 	inputs := map[string][]run.Test{}
-	for _, f := range faults {
+	for _, f := range cases {
 		inputs[f.Task] = f.Tests[:min(len(f.Tests), 3)]
 	}
 	counts, total := map[likeness]int{}, 0
@@ -53,7 +54,7 @@ const (
 	unable
 )
 
-func compareOne(ctx context.Context, builder *run.Builder, f fault, binary native) (worst likeness, _ error) {
+func compareOne(ctx context.Context, builder *run.Builder, f faults.Fault, binary native) (worst likeness, _ error) {
 	program, err := builder.Build(ctx, f.Code, run.BuildOptions{Coverage: true})
 	if problem, ok := errors.AsType[*run.BuildError](err); ok {
 		fmt.Fprintln(os.Stderr, f.ID, problem)

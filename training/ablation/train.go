@@ -10,7 +10,7 @@ import (
 )
 
 // The training is short and slow on purpose. A classifier that is fitted to the end needs only a few lines to
-// tell the traces apart, and ranks the others at random; docs/ablation.md has the figures.
+// tell the traces apart, and ranks the others at random.
 const (
 	steps        = 20
 	learningRate = 5e-5

@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/gob"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -18,54 +16,31 @@ import (
 	"cmend/internal/run"
 	"cmend/internal/sandbox"
 	"cmend/internal/syntax"
+	"cmend/training/faults"
 )
 
-// fault is a program that fails its tests, and the lines that its author went on to change.
 type fault struct {
-	ID          string      `json:"id"`
-	Task        string      `json:"task"`
-	Code        string      `json:"code"`
-	Tests       []run.Test  `json:"tests"`
-	Compare     run.Compare `json:"compare"`
-	FaultyLines []int       `json:"faulty_lines"`
+	faults.Fault
 	// Evidence is nil if the program cannot be built.
-	Evidence *locate.Evidence `json:"-"`
-}
-
-func readFaults(path string) (faults []fault, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s is not gzipped JSON Lines: %w", path, err)
-	}
-	for rows := json.NewDecoder(text); rows.More(); {
-		var row fault
-		if err := rows.Decode(&row); err != nil {
-			return nil, fmt.Errorf("%s: row %d: %w", path, len(faults)+1, err)
-		}
-		faults = append(faults, row)
-	}
-	return faults, nil
+	Evidence *locate.Evidence
 }
 
 // load returns the faults with their evidence. What it has to run it keeps in the cache, a folder, if there is one.
 func load(ctx context.Context, path, cache string) ([]fault, error) {
-	faults, err := readFaults(path)
+	rows, err := faults.Read(path)
 	if err != nil {
 		return nil, err
 	}
+	all := make([]fault, len(rows))
 	var missing []*fault
-	for i := range faults {
-		if entry, err := os.ReadFile(faults[i].entry(cache)); cache == "" || err != nil || gob.NewDecoder(bytes.NewReader(entry)).Decode(&faults[i]) != nil {
-			missing = append(missing, &faults[i])
+	for i, row := range rows {
+		all[i].Fault = row
+		if entry, err := os.ReadFile(all[i].entry(cache)); cache == "" || err != nil || gob.NewDecoder(bytes.NewReader(entry)).Decode(&all[i]) != nil {
+			missing = append(missing, &all[i])
 		}
 	}
 	if len(missing) == 0 {
-		return faults, nil
+		return all, nil
 	}
 	box, err := sandbox.Clang(ctx, sandbox.Options{Links: syntax.Links})
 	if err != nil {
@@ -82,7 +57,7 @@ func load(ctx context.Context, path, cache string) ([]fault, error) {
 			return nil, err
 		}
 	}
-	return faults, nil
+	return all, nil
 }
 
 func (f *fault) entry(cache string) string {

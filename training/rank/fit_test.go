@@ -8,12 +8,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"cmend/internal/locate"
+	"cmend/training/faults"
 )
 
 // made has programs of four lines, in which one feature hints at the faulty line and one is noise.
 func made(random *rand.Rand) (programs []program) {
 	for range 40 {
-		p := program{fault: fault{FaultyLines: []int{1 + random.IntN(4)}}, lines: []int{1, 2, 3, 4}}
+		p := program{fault: fault{Fault: faults.Fault{FaultyLines: []int{1 + random.IntN(4)}}}, lines: []int{1, 2, 3, 4}}
 		for range p.lines {
 			p.features = append(p.features, locate.Features{"output/hint": random.Float64(), "shape/noise": random.Float64()})
 		}
