@@ -27,6 +27,8 @@ func locateReport(name string, file textfile.File, answer runner.LocateAnswer) s
 	failing := slices.DeleteFunc(slices.Clone(answer.Tests), func(test locate.Test) bool { return test.Passed })
 	if len(failing) > 0 {
 		fmt.Fprintln(p, runView{p.name, p.program}.test(failing[0].Name, failing[0].Result))
+	} else if i := slices.IndexFunc(answer.Tests, func(test locate.Test) bool { return len(test.Notes) > 0 }); i >= 0 {
+		fmt.Fprintln(p, runView{p.name, p.program}.test(answer.Tests[i].Name, answer.Tests[i].Result)) // it may pass by luck
 	}
 	for i, suspect := range answer.Suspects[:min(len(answer.Suspects), shownSuspects)] {
 		p.suspect(i+1, suspect)

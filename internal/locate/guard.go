@@ -19,6 +19,7 @@ const (
 
 var (
 	word      = regexp.MustCompile(`[\pL\d_]+`)
+	digits    = regexp.MustCompile(`\d+`)
 	typeWords = strings.Fields("void char short int long float double signed unsigned const")
 	// unprinted matches what a literal spells and does not print as it stands: escapes and conversions.
 	unprinted = regexp.MustCompile(`\\.|%[-+ #0-9.]*[hlLz]*(?:[a-zA-Z]|\[[^]]*\])`)
@@ -83,8 +84,10 @@ func (o *Observation) computes(patched string) bool {
 			return false
 		}
 	}
-	if len(outputs) < 2 { // one answer may be drawn in signs
-		return len(slices.DeleteFunc(surplus(now, own), word.MatchString)) <= 1
+	if len(outputs) < 2 { // one answer may be drawn in signs, or be one number, which some constant will always give
+		fudged := len(digits.FindAllString(o.Tests[0].Stdout, 2)) == 1 &&
+			slices.ContainsFunc(surplus(words(patched), words(o.Code)), func(w string) bool { return '1' <= w[0] && w[0] <= '9' })
+		return !fudged && len(slices.DeleteFunc(surplus(now, own), word.MatchString)) <= 1
 	}
 	return signs <= maxNewSigns
 }

@@ -5,6 +5,7 @@ package locate
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"cmend/internal/run"
 	"cmend/internal/source"
@@ -79,25 +80,31 @@ func Gather(ctx context.Context, builder *run.Builder, request Request) (*Eviden
 		evidence.Notes = append(evidence.Notes, "Every test passes here, but only because variables that have no value yet happen to start at 0. "+
 			"Elsewhere they may not, so the lines are ranked by runs in which they hold other numbers.")
 	}
+	if i := first.unendedTest(); i >= 0 {
+		evidence.Notes = append(evidence.Notes, fmt.Sprintf("Test number %d fails only because its expected output has no line break at its end. "+
+			"If that is a slip in the test, add one, or compare by `trim`.", i+1))
+	}
 	switch failed := first.failed(); {
 	case failed == 0:
 		evidence.Notes = append(evidence.Notes, "No test fails, so nothing shows whether any line is wrong. If one is, add a test that shows the mistake.")
 		return evidence, nil
 	case request.Ranker != nil:
 		return evidence, nil
-	case failed == len(first.Results):
+	case failed == len(first.Results) && !first.Lucky:
 		evidence.Notes = append(evidence.Notes, "No test passes, so nothing shows which lines also run when the program is right. "+
 			"The ranking rests on the output and on trying small changes.")
 	}
 	if evidence.Trials, err = lab.experiment(ctx, first, firstRound); err != nil {
 		return nil, err
 	}
-	if len(evidence.Trials) == 0 {
-		evidence.Notes = append(evidence.Notes, "No changes to this program could be tried, so the ranking rests on its output and on the lines that ran.")
-	} else if lab.spent() {
-		evidence.Notes = append(evidence.Notes, "This program takes long to run, so only the likeliest changes to it were tried.")
-	}
+	partial := lab.cut || lab.spent()
 	lab.patience = first.patience()
 	search := search{lab: lab, evidence: evidence}
-	return evidence, search.from(ctx, trail{Observation: first, original: first.tree().Lines}, evidence.Trials)
+	err = search.from(ctx, trail{Observation: first, original: first.tree().Lines}, evidence.Trials)
+	if len(evidence.Trials) == 0 {
+		evidence.Notes = append(evidence.Notes, "No changes to this program could be tried, so the ranking rests on its output and on the lines that ran.")
+	} else if partial && evidence.Patch == nil {
+		evidence.Notes = append(evidence.Notes, "This program is too large or too slow for every change to be tried, so the ranking is less sure.")
+	}
+	return evidence, err
 }

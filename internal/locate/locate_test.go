@@ -110,7 +110,11 @@ func TestACrashsLineIsFirst(t *testing.T) {
 		"    int *p = NULL;\n    sum = *p;":            "NULL",
 		"    i = 0;\n    while (i < n) sum = sum + 0;": "never ends",
 	} {
-		if first := locate(t, program(body), sums[1:]).Lines[0]; first.Line != 6 || first.Gap || !strings.Contains(first.Reason, want) {
+		lines := locate(t, program(body), sums[1:]).Lines
+		if slices.ContainsFunc(lines, func(line Line) bool { return strings.HasPrefix(line.Reason, "It ran in 0") }) {
+			t.Errorf("%q: a line that never ran is among %+v", body, lines)
+		}
+		if first := lines[0]; first.Line != 6 || first.Gap || !strings.Contains(first.Reason, want) {
 			t.Errorf("%q: the first line is %+v", body, first)
 		}
 	}
@@ -121,6 +125,7 @@ func TestNoPatchPrintsTheAnswer(t *testing.T) {
 		`    printf("Sum: \n");`:            tests("3", "Sum: 7919\n"),
 		`    printf("%d\n", sum);`:          tests("3", "7919\n"),
 		`    sum = 1; printf("%d\n", sum);`: tests("3", "7919\n", "4", "7919\n"),
+		`    i = 1; printf("%d\n", i);`:     tests("3", "2\n"),
 		`    printf("odd\n");`:              tests("4", "even\n"),
 	} {
 		if patch := locate(t, program(body), tests).Patch; patch != nil {
@@ -136,8 +141,18 @@ func TestSaysWhatItCannotKnow(t *testing.T) {
 	if result := locate(t, program(summing), tests("3", "7")); !strings.HasPrefix(result.Notes[0], "No test passes") {
 		t.Errorf("no passing test: %v", result.Notes)
 	}
+	if result := locate(t, program(summing), tests("3", "Sum: 6")); !strings.Contains(result.Notes[0], "no line break at its end") {
+		t.Errorf("a test as Notepad saves it: %v", result.Notes)
+	}
 	lucky := locate(t, strings.Replace(program(summing), "sum = 0", "sum", 1), sums)
-	if !lucky.Tests[1].Passed || !strings.Contains(lucky.Notes[0], "start at 0") || lucky.Patch == nil || lucky.Patch.Code != program(summing) {
+	if !lucky.Tests[1].Passed || len(lucky.Notes) != 1 || !strings.Contains(lucky.Notes[0], "start at 0") || lucky.Patch == nil || lucky.Patch.Code != program(summing) {
 		t.Errorf("an unset variable: %+v", lucky)
+	}
+}
+
+func TestAPatchThatPassesByLuckSaysSo(t *testing.T) {
+	patch := locate(t, program("    int a[2];\n    a[n - 5] = n;\n    printf(\"%d\", n);"), tests("5", "5\n", "4", "4\n")).Patch
+	if patch == nil || !strings.Contains(patch.Changes[0].Sentence, "line 6 goes outside an array") {
+		t.Errorf("the patch is %+v", patch)
 	}
 }

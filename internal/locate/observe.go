@@ -114,6 +114,24 @@ func (o *Observation) failed() (count int) {
 	return count
 }
 
+// unendedTest is the first test that fails only for want of a last line break in what it expects, or -1.
+func (o *Observation) unendedTest() int {
+	for i, result := range o.Shown {
+		if want := o.Tests[i].Stdout; !result.Passed && result.Crash == nil && !strings.HasSuffix(want, "\n") && result.Stdout == want+"\n" {
+			return i
+		}
+	}
+	return -1
+}
+
+// strayedAt is the line where a run went outside an array and still passed, or 0.
+func strayedAt(result run.Result) int {
+	if len(result.Notes) > 0 && result.Notes[0].Kind == run.Tolerated {
+		return result.Notes[0].Line
+	}
+	return 0
+}
+
 func (o *Observation) split(output string) align.Text {
 	return align.Split(output, o.Compare == run.Trim)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
@@ -152,6 +153,10 @@ func (t trail) offer() *Patch {
 			change.Line, change.Sentence = t.homes[i], strings.ToUpper(sentence[:1])+sentence[1:]+"."
 			patch.Changes = append(patch.Changes, change)
 		}
+	}
+	if i := slices.IndexFunc(t.Shown, func(r run.Result) bool { return strayedAt(r) > 0 }); i >= 0 {
+		patch.Changes[len(patch.Changes)-1].Sentence += fmt.Sprintf(" Even so, line %d goes outside an array, and passing is then luck.",
+			t.origins([]int{strayedAt(t.Shown[i])})[0])
 	}
 	return patch
 }

@@ -19,11 +19,19 @@ func (e *Evidence) Rank(model *Model) []Line {
 		scores[i] = model.Score(features[i])
 	}
 	lines := e.Order(numbers, scores)
+	featuresOf := func(line Line) Features {
+		at, _ := slices.BinarySearch(numbers, line.Line)
+		return features[at]
+	}
+	// A line that no failing test ran is a suspect only if its text was missed, or a change to it helped.
+	lines = slices.DeleteFunc(lines, func(line Line) bool {
+		f := featuresOf(line)
+		return f["spectrum/idle"] > 0 && f["crash/here"]+f["output/wanted"]+f["slice/wanted"]+f["closer/any"]+f["warning/any"] == 0
+	})
 	lines = lines[:min(len(lines), maxLines)]
 	teller := e.newTeller()
 	for i := range lines {
-		at, _ := slices.BinarySearch(numbers, lines[i].Line)
-		teller.explain(&lines[i], features[at])
+		teller.explain(&lines[i], featuresOf(lines[i]))
 	}
 	return lines
 }

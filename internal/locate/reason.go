@@ -107,24 +107,28 @@ func (t teller) warning(line int) string {
 // bestTrial is the mutant of a line that did best, if any did well.
 func (t teller) bestTrial(line int) (best *Trial) {
 	for i, trial := range t.Trials {
-		if slices.Contains(trial.Lines, line) && trial.advances() && (best == nil || trial.belief() > best.belief()) {
+		if slices.Contains(trial.Lines, line) && trial.advances() && !trial.Strays && (best == nil || trial.belief() > best.belief()) {
 			best = &t.Trials[i]
 		}
 	}
 	return best
 }
 
+// experiment is empty for a change that would be bad advice: one that prints the answer, or half helps by dropping work.
 func (t teller) experiment(trial Trial) string {
 	order := trial.Order
-	if trial.Kind == mutate.Forced {
+	switch {
+	case trial.Kind == mutate.Told, trial.Kind.IsProbe() && !trial.passesAll(), !t.computes(source.Apply(t.Code, trial.Edits)):
+		return ""
+	case trial.Kind == mutate.Forced:
 		order = "make this condition always " + map[bool]string{true: "false", false: "true"}[strings.HasSuffix(order, "0`")]
-	} else if !trial.Kind.IsProbe() && !t.computes(source.Apply(t.Code, trial.Edits)) {
-		order = "print the expected text here"
 	}
 	outcome := "the output gets closer to what is expected"
 	switch gained := trial.gained(); {
 	case trial.passesAll() && trial.Failing+trial.Passing == len(t.Tests):
 		outcome = "every test passes"
+	case trial.passesAll():
+		outcome = fmt.Sprintf("all %d tests that it was tried on pass", trial.Failing+trial.Passing)
 	case gained == 1:
 		outcome = "1 failing test passes"
 	case gained > 1:

@@ -29,6 +29,8 @@ type lab struct {
 	builder *run.Builder
 	runs    int
 	fuel    int64
+	// cut says that a program had more mutants than were made.
+	cut bool
 	// patience is the fuel of a clean build's run, or 0 for the default.
 	patience int64
 }
@@ -47,6 +49,8 @@ type Trial struct {
 	Closer float64
 	// Matters says that it changed some failing test's output.
 	Matters bool
+	// Strays says that it passed some test while going outside an array.
+	Strays bool
 }
 
 // bench is a module of mutants, and the tests on trial.
@@ -69,7 +73,9 @@ type benchTest struct {
 
 // experiment tries up to limit mutants of a program.
 func (l *lab) experiment(ctx context.Context, o *Observation, limit int) (trials []Trial, err error) {
-	schema, program, err := l.build(ctx, o, mutate.Generate(o.tree(), o.failures(), o.weights(), limit))
+	mutants := mutate.Generate(o.tree(), o.failures(), o.weights(), limit)
+	l.cut = len(mutants) == limit
+	schema, program, err := l.build(ctx, o, mutants)
 	if program == nil {
 		return nil, err
 	}
@@ -150,7 +156,11 @@ func sameLines(a, b run.Result) bool {
 
 func (b *bench) run(ctx context.Context, t *benchTest, variant int) (run.Result, error) {
 	test := b.Tests[t.index]
-	result, err := b.program.Test(ctx, test, b.Compare, run.Options{Variant: variant, Fuel: b.steps, Output: outputLimit(test), Garbage: b.Lucky})
+	options := run.Options{Variant: variant, Fuel: b.steps, Output: outputLimit(test), Garbage: b.Lucky}
+	if crash := b.Results[t.index].Crash; crash != nil && crash.Kind == run.OutOfMemory {
+		options.Memory = run.MaxMemory / 32 // most mutants will use it all up too, which takes long
+	}
+	result, err := b.program.Test(ctx, test, b.Compare, options)
 	b.runs, b.fuel = b.runs+1, b.fuel+result.Fuel
 	return result, err
 }
@@ -183,6 +193,7 @@ func (b *bench) try(ctx context.Context, mutant mutate.Mutant, variant int) (Tri
 		if err != nil {
 			return trial, err
 		}
+		trial.Strays = trial.Strays || strayedAt(result) > 0
 		if tried++; i >= b.failing {
 			if !result.Passed {
 				trial.Lost++

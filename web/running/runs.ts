@@ -28,6 +28,9 @@ interface Kept {
 
 export const NOTHING_KEPT = JSON.stringify({ stdin: "", tests: [] } satisfies Kept);
 
+const SLOW_MS = 4_000;
+const READS = /\b(scanf|getchar|f?gets)\s*\(/;
+
 const COMPARED = {
   exact: "Outputs must match exactly, to the last space and line break.",
   trim: "Blanks at the ends of lines, and empty lines, are ignored.",
@@ -150,8 +153,12 @@ export class Runs {
       const route = await this.owner.route();
       signal.throwIfAborted();
       this.owner.check();
-      const onSlow = () => this.#drawer.say("Still running…");
-      show = await job(route, code, { signal, onSlow, onSent: () => this.owner.sent(route.server) });
+      const patience = route.pack
+        ? "Still running. The first run after a reload can take half a minute."
+        : "Still running…";
+      const slow = setTimeout(() => this.#drawer.say(patience), SLOW_MS);
+      signal.addEventListener("abort", () => clearTimeout(slow));
+      show = await job(route, code, { signal, onSent: () => this.owner.sent(route.server) });
     } catch (error) {
       show = () => this.#drawer.say(messageOf(error), "bad");
     }
@@ -179,7 +186,9 @@ export class Runs {
     this.#output.replaceChildren(h("div", {}, ...parts));
     const { line = 0, sentence: reason = "" } = outcome?.crash ?? {};
     this.#pointAt(line > 0 ? [{ line, reason, score: 1, experiment: "" }] : []);
-    if (outcome) this.#drawer.say(`${endingOf(outcome)} ${ranWhere(route)}`, outcome.crash ? "bad" : "");
+    const starved =
+      this.#input.box.value === "" && READS.test(this.editor.code) ? " It reads input, and Input is empty." : "";
+    if (outcome) this.#drawer.say(`${endingOf(outcome)}${starved} ${ranWhere(route)}`, outcome.crash ? "bad" : "");
     else this.#drawer.say(obstacle(ran) ?? "", "bad");
   }
 
@@ -194,7 +203,9 @@ export class Runs {
       void this.#test();
     });
     const notes = located.notes.map((note) => h("p", { class: "why" }, sentence(note)));
-    this.#findings.replaceChildren(h("div", {}, patch, ...notes));
+    // The rows of the tests that pass stay closed, but a pass by luck should be seen.
+    const lucky = located.tests.find((test) => test.passed && test.notes.length > 0);
+    this.#findings.replaceChildren(h("div", {}, patch, ...(lucky ? remarksOn(lucky, this.#reveal) : []), ...notes));
     this.#tests.show(located.tests);
     this.#pointAt(located.suspects);
   }

@@ -34,7 +34,8 @@ describe("running a program", () => {
   after(() => Promise.all([browser.close(), server.stop()]));
 
   test("Run takes the input, shows the output as text, and says where the code went", async () => {
-    await tab.press("Console");
+    await tab.press(/^Run$/);
+    await tab.sees("It reads input, and Input is empty.");
     await tab.box("Input").fill("5");
     await tab.press(/^Run$/);
     await tab.sees("It ended with exit code 0. The server ran it.");
