@@ -92,8 +92,12 @@ async function compare(data: string): Promise<void> {
   console.log(`Median fix(): ${page.median.toFixed(1)} ms, clang's fix-its ${peer.median.toFixed(1)} ms: ${ratio}`);
   console.log(`The same code as --quick: ${equal} of ${page.replies.length}`);
   console.log(`same: ${page.same} in the browser, ${quick.same} with --quick`);
+  await watchMemory(set);
+}
 
-  const programs = rowsOf<{ code: string }>(gunzipSync(readFileSync(set))).slice(0, 1000);
+async function watchMemory(set: string): Promise<void> {
+  const rows = rowsOf<{ code: string }>(gunzipSync(readFileSync(set)));
+  const programs = [...rows, ...rows].slice(0, 1000);
   await inPage(async (page, browser) => {
     for (const [i, { code }] of programs.entries()) {
       await fix(page, code);
