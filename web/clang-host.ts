@@ -27,7 +27,7 @@ class PastLimit extends Error {}
 /** Returns the runner, which throws if clang crashes or passes a limit. */
 export function clangRunner(module: WebAssembly.Module, sysrootZip: Uint8Array): (job: ClangJob) => ClangResult {
   const sysroot = tree(unzipSync(sysrootZip));
-  return ({ args, files }) => {
+  return ({ args, files, reusable }) => {
     const own = tree(files);
     const root = new PreopenDirectory("/", new Map([...own.contents, ...sysroot.contents]));
     const [stdout, stderr]: [Uint8Array[], Uint8Array[]] = [[], []];
@@ -35,8 +35,10 @@ export function clangRunner(module: WebAssembly.Module, sysrootZip: Uint8Array):
     const wasi = new WASI(args, [], [new OpenFile(new File([])), stream(stdout), stream(stderr), root], {
       debug: false,
     });
+    // A reusable job holds nobody's code, and must finish on a slow or busy machine too.
+    const imports = limited(wasi, reusable ? Number.POSITIVE_INFINITY : TIME_MS);
     try {
-      const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: limited(wasi) });
+      const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: imports });
       const exitCode = wasi.start(instance as unknown as Guest);
       for (const name of sysroot.contents.keys()) root.dir.contents.delete(name);
       return { exitCode, stdout: join(stdout), stderr: join(stderr), files: written(root.dir, "") };
@@ -46,8 +48,8 @@ export function clangRunner(module: WebAssembly.Module, sysrootZip: Uint8Array):
   };
 }
 
-function limited(wasi: WASI): WebAssembly.ModuleImports {
-  const deadline = performance.now() + TIME_MS;
+function limited(wasi: WASI, ms: number): WebAssembly.ModuleImports {
+  const deadline = performance.now() + ms;
   const memory = () => wasi.inst.exports.memory.buffer;
   let output = 0;
   return {

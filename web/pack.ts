@@ -5,7 +5,8 @@ import { knownPackState, packState, readPart, watchPack } from "./pack-store";
 import { loadWeights } from "./quick";
 import { Remote } from "./remote";
 
-const WORK_MS = 120_000;
+/** A first run also builds the sandbox's C library. */
+const WORK_MS = 300_000;
 
 const remote = new Remote("The offline pack", async (signal) => {
   const { pack } = BUILD;

@@ -1,7 +1,10 @@
 // The offline pack. The tests follow one browser profile, from the download to its removal.
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
+import { decompress } from "fzstd";
 import type { Browser } from "playwright-core";
+import { clangRunner } from "../clang-host";
 import type { PackState } from "../pack-store";
 import { launch, Tab } from "./browser";
 import { type Deployment, deploy, testSite } from "./deployment";
@@ -131,4 +134,15 @@ describe("the offline pack", () => {
     assert.equal((await tab.fix(CORRECT)).checker, "quick");
     assert.equal(await tab.page.evaluate("exposed.packState().then((state) => state.have)"), 0);
   });
+});
+
+test("clang's time limit spares the job that builds the C library", async (t) => {
+  const part = (name: RegExp) => readdirSync("dist/pack").filter((file) => name.test(file));
+  const read = (name: RegExp) => Buffer.concat(part(name).map((file) => readFileSync(`dist/pack/${file}`)));
+  const run = clangRunner(await WebAssembly.compile(decompress(read(/^clang-/))), read(/^sysroot/));
+  let now = 0;
+  t.mock.method(performance, "now", () => (now += 60_000));
+  const job = { args: ["llvm", "clang", "-cc1", "-fsyntax-only", "/a.c"], files: { "/a.c": Buffer.from("int a;") } };
+  assert.throws(() => run({ ...job, reusable: false }), /ran out of time/);
+  assert.equal(run({ ...job, reusable: true }).exitCode, 0);
 });
