@@ -40,7 +40,10 @@ export class Tab {
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     page.on("request", (request) => requests.push(request.url()));
     page.on("websocket", (socket) => requests.push(socket.url()));
-    page.on("requestfailed", (request) => problems.push(`failed: ${request.url()}`));
+    page.on("requestfailed", (request) => {
+      // A reload cuts off a worker that is just starting. One that is forbidden shows on the console.
+      if (!request.url().startsWith("blob:")) problems.push(`failed: ${request.url()}`);
+    });
     page.on("response", (response) => response.status() >= 400 && problems.push(`failed: ${response.url()}`));
     await page.exposeFunction("record", (answer: Answer) => tab.results.push(answer));
     await page.addInitScript('addEventListener("cmend-result", (event) => record(event.detail))');
