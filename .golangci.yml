@@ -10,6 +10,11 @@ linters:
     # Closing a file that was only read, and printing to a terminal, have no error worth handling.
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # The interfaces in internal/device describe these methods.
+      - linters: [revive]
+        path: internal/(device/cpu|cuda/)
+        text: "exported method (CPU|Device|Factor)\\."
 
 formatters:
   enable: [gofmt]

@@ -27,7 +27,7 @@ func newAttention(qkv Matrix, heads int) attention {
 // split views one head's queries, keys and values. Each is [T, size].
 func (a attention) split(qkv Matrix, head int) (q, k, v Matrix) {
 	start := head * a.size
-	return qkv.columns(start, a.size), qkv.columns(a.width+start, a.size), qkv.columns(2*a.width+start, a.size)
+	return qkv.Columns(start, a.size), qkv.Columns(a.width+start, a.size), qkv.Columns(2*a.width+start, a.size)
 }
 
 // transpose writes scale·xᵀ to the start of scratch, and returns it and the rest of scratch.
@@ -49,7 +49,7 @@ func Attention(y, qkv Matrix, heads int, weights, scratch []float32) {
 		return
 	}
 	a := newAttention(qkv, heads)
-	keysT, scratch := a.transpose(scratch, qkv.columns(a.width, a.width))
+	keysT, scratch := a.transpose(scratch, qkv.Columns(a.width, a.width))
 	mask := scratch[:a.keys]
 	clear(mask)
 	for j := a.tokens; j < a.keys; j++ {
@@ -64,7 +64,7 @@ func Attention(y, qkv Matrix, heads int, weights, scratch []float32) {
 			_, sum := exponentiate(row, row)
 			Scale(row, 1/sum, row)
 		}
-		MatMul(y.columns(head*a.size, a.size), p.columns(0, a.tokens), v)
+		MatMul(y.Columns(head*a.size, a.size), p.Columns(0, a.tokens), v)
 	}
 }
 
@@ -75,15 +75,15 @@ func AttentionGrad(dQKV, qkv, dY Matrix, heads int, weights, scratch []float32) 
 	}
 	a := newAttention(qkv, heads)
 	// Scaling the values here scales the scores' gradient, as scaling the keys did the scores.
-	valuesT, scratch := a.transpose(scratch, qkv.columns(2*a.width, a.width))
+	valuesT, scratch := a.transpose(scratch, qkv.Columns(2*a.width, a.width))
 	dScores := Shape(scratch, a.tokens, a.keys)
 	for head := range heads {
 		q, k, _ := a.split(qkv, head)
 		dQ, dK, dV := a.split(dQKV, head)
-		dHead := dY.columns(head*a.size, a.size)
+		dHead := dY.Columns(head*a.size, a.size)
 		p := Shape(weights[head*a.tokens*a.keys:], a.tokens, a.keys)
 
-		MatMul(dV, p.columns(0, a.tokens).T(), dHead)
+		MatMul(dV, p.Columns(0, a.tokens).T(), dHead)
 		MatMul(dScores, dHead, valuesT.Slice(head*a.size, (head+1)*a.size))
 		for t := range a.tokens {
 			row, dRow := p.Row(t), dScores.Row(t)
@@ -91,7 +91,7 @@ func AttentionGrad(dQKV, qkv, dY Matrix, heads int, weights, scratch []float32) 
 			Gate(dRow, 1, row, dRow)
 			Combine(dRow, 1, dRow, -mean, row)
 		}
-		MatMul(dQ, dScores.columns(0, a.tokens), k)
-		MatMul(dK, dScores.columns(0, a.tokens).T(), q)
+		MatMul(dQ, dScores.Columns(0, a.tokens), k)
+		MatMul(dK, dScores.Columns(0, a.tokens).T(), q)
 	}
 }

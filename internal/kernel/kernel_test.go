@@ -97,7 +97,7 @@ func TestMatMul(t *testing.T) {
 				}
 				// The frame around c shows a write outside it.
 				frame := random(rng, m+2, n+5)
-				c := frame.Slice(1, m+2).columns(2, n)
+				c := frame.Slice(1, m+2).Columns(2, n)
 				c.Rows = m
 				addends := []Matrix{{}, c, Repeat(random(rng, 1, n).Data, m), random(rng, m, n)}
 				MatMulAdd(c, a, b, addends[form/4])

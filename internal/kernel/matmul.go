@@ -45,7 +45,7 @@ func MatMulAdd(c, a, b, d Matrix) {
 	defer workspaces.Put(w)
 	for start := 0; start < k; start += depth {
 		rows := min(depth, k-start)
-		w.multiply(c, a.columns(start, rows), b.T().columns(start, rows).T(), d)
+		w.multiply(c, a.Columns(start, rows), b.T().Columns(start, rows).T(), d)
 		d = c
 	}
 }
@@ -62,7 +62,7 @@ func (w *workspace) multiply(c, a, b, d Matrix) {
 
 		panel, panelRow := b.Data[j*b.colStride:], b.rowStride
 		if b.colStride != 1 || cols < width {
-			panel, panelRow = w.pack(b.columns(j, cols), width), width
+			panel, panelRow = w.pack(b.Columns(j, cols), width), width
 		}
 		addend, addendRow := zeros[:], 0
 		if d.Data != nil {
@@ -71,7 +71,7 @@ func (w *workspace) multiply(c, a, b, d Matrix) {
 		if cols == width {
 			run(c.Data[j:], a.Data, panel, addend, a.Rows, a.Cols, c.rowStride, a.rowStride, a.colStride, panelRow, addendRow)
 		} else {
-			w.multiplyEdge(c.columns(j, cols), a, panel, addend, addendRow)
+			w.multiplyEdge(c.Columns(j, cols), a, panel, addend, addendRow)
 		}
 		j += cols
 	}

@@ -38,8 +38,8 @@ func (m Matrix) Slice(start, end int) Matrix {
 	return Shape(m.Data[start*m.Cols:], end-start, m.Cols)
 }
 
-// columns views n columns, from start on.
-func (m Matrix) columns(start, n int) Matrix {
+// Columns views n columns, from start on.
+func (m Matrix) Columns(start, n int) Matrix {
 	m.Data, m.Cols = m.Data[start*m.colStride:], n
 	return m
 }
@@ -64,3 +64,6 @@ func (m *Matrix) fits(rows, cols int) bool {
 	return m.Rows == rows && m.Cols == cols &&
 		(rows == 0 || cols == 0 || (rows-1)*m.rowStride+(cols-1)*m.colStride < len(m.Data))
 }
+
+// Strides returns the distances between rows and between columns, in floats.
+func (m Matrix) Strides() (row, col int) { return m.rowStride, m.colStride }

@@ -19,7 +19,7 @@ func (p *Packed) Set(b Matrix) {
 	}
 	for j := 0; j < b.Cols && b.Rows > 0; j += panelWidth {
 		panel := p.panel(j)
-		if part := b.columns(j, panel.Cols); b.colStride != 1 {
+		if part := b.Columns(j, panel.Cols); b.colStride != 1 {
 			transpose(panel, part.T())
 		} else {
 			for k := range b.Rows {
@@ -31,7 +31,7 @@ func (p *Packed) Set(b Matrix) {
 
 // panel views the panel that starts at column j.
 func (p *Packed) panel(j int) Matrix {
-	return Shape(p.panels[j*p.rows:], p.rows, panelWidth).columns(0, min(panelWidth, p.cols-j))
+	return Shape(p.panels[j*p.rows:], p.rows, panelWidth).Columns(0, min(panelWidth, p.cols-j))
 }
 
 // AddProduct computes c += a·p. a: [M, K], c: [M, N].
@@ -39,9 +39,18 @@ func (p *Packed) AddProduct(c, a Matrix) {
 	if !a.fits(c.Rows, p.rows) || !c.fits(a.Rows, p.cols) || c.colStride != 1 {
 		panic("kernel: the packed factor does not fit the product")
 	}
-	for j := 0; j < p.cols && a.Rows > 0 && p.rows > 0; j += panelWidth {
+	// A few rows at a time stay in the cache while every panel passes over them.
+	const rows = 48
+	for start := 0; start < a.Rows; start += rows {
+		n := min(rows, a.Rows-start)
+		p.addBlock(c.T().Columns(start, n).T(), a.T().Columns(start, n).T())
+	}
+}
+
+func (p *Packed) addBlock(c, a Matrix) {
+	for j := 0; j < p.cols && p.rows > 0; j += panelWidth {
 		if active.wide == nil || p.cols-j < panelWidth {
-			part := c.columns(j, min(panelWidth, p.cols-j))
+			part := c.Columns(j, min(panelWidth, p.cols-j))
 			MatMulAdd(part, a, p.panel(j), part)
 			continue
 		}

@@ -3,6 +3,7 @@ package ablation
 import (
 	"fmt"
 
+	"cmend/internal/device"
 	"cmend/internal/kernel"
 	"cmend/training/ops"
 )
@@ -29,7 +30,7 @@ func newNetwork(c *classifier, traces, tokens int) (*network, error) {
 	n.traces.Capacity, n.forest.Waves.Capacity, n.distinct.Capacity = traces, tokens, min(tokens, c.vectors.Rows)
 	n.embedded = kernel.NewMatrix(n.distinct.Capacity, embeddingWidth)
 
-	g := ops.NewGraph()
+	g := ops.NewGraph(device.CPU{})
 	learned := func(weights kernel.Matrix) ops.Tensor {
 		size := len(weights.Data)
 		n.parameters = append(n.parameters, parameter{weights.Data, make([]float32, size), make([]float32, size)})

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"cmend/training/ops"
+	"cmend/internal/kernel"
 )
 
 // The training is short and slow on purpose. A classifier that is fitted to the end needs only a few lines to
@@ -38,7 +38,7 @@ func (c *classifier) train(ctx context.Context, traces *corpus, rng *rand.Rand, 
 			return err
 		}
 		for i, p := range n.parameters {
-			ops.Adam(p.weights, n.machine.Gradient(i).Data, p.momentum, p.variance, step+1, learningRate, 0)
+			kernel.Adam(p.weights, n.machine.Gradient(i).Data, p.momentum, p.variance, step+1, learningRate, 0)
 		}
 		advance()
 	}

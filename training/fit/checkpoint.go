@@ -2,7 +2,6 @@ package fit
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,12 +13,12 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"cmend/internal/device"
 	"cmend/internal/kernel"
-	"cmend/internal/model"
 	"cmend/internal/model/tensorfile"
 )
 
-// CheckpointName is the checkpoint's file in Options.Dir.
+// CheckpointName is the checkpoint's file in Loop.Dir.
 const CheckpointName = "checkpoint.safetensors"
 
 var checkpointFormat = tensorfile.Format{Name: "cmend-checkpoint", Version: 1}
@@ -27,32 +26,14 @@ var checkpointFormat = tensorfile.Format{Name: "cmend-checkpoint", Version: 1}
 // settings holds, in words, every option that changes the trained weights.
 type settings map[string]string
 
-func settingsOf(o Options) (settings, error) {
-	// Shares are a result of training, so they may differ.
-	schema := model.Schema{Token: o.Schema.Token, Name: o.Schema.Name}
-	for _, edit := range o.Schema.Edits {
-		schema.Edits = append(schema.Edits, model.Edit{Name: edit.Name})
-	}
-	schemaJSON, err := json.Marshal(schema)
-	if err != nil {
-		return nil, err
-	}
-	firstWeights := "random"
-	if o.Init != nil {
-		data, err := o.Init.Save()
-		if err != nil {
-			return nil, err
-		}
-		firstWeights = digest(data)
-	}
+func (o Loop) settings() settings {
 	return settings{
-		"network": fmt.Sprintf("%+v", o.Config), "features and edits": digest(schemaJSON),
-		"first weights": firstWeights, "data": fmt.Sprintf("%q", o.Data),
+		"data":  fmt.Sprintf("%q", o.Data),
 		"steps": fmt.Sprint(o.Steps), "batch": fmt.Sprint(o.Batch), "seed": fmt.Sprint(o.Seed),
 		"learning rate": fmt.Sprint(o.LearningRate), "Adam rate": fmt.Sprint(o.AdamRate),
 		"weight decay": fmt.Sprint(o.WeightDecay),
 		"dropout":      fmt.Sprint(o.Dropout), "feature dropout": fmt.Sprint(o.FeatureDropout),
-	}, nil
+	}
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%.6x", sha256.Sum256(data)) }
@@ -71,25 +52,26 @@ func (s settings) expectSame(saved settings) error {
 }
 
 // state returns every matrix that training changes, by name.
-func (r *run) state() map[string]kernel.Matrix {
+func (r *run[E]) state() map[string]kernel.Matrix {
 	state := r.solver.State()
-	for _, p := range r.model.Parameters() {
-		state[p.Name] = p.Matrix
-	}
+	maps.Copy(state, r.network.Weights())
 	return state
 }
 
-func (r *run) saveCheckpoint() error {
-	if r.options.Dir == "" {
+func (r *run[E]) saveCheckpoint() error {
+	if r.Dir == "" {
 		return nil
 	}
 	var tensors []tensorfile.Tensor
 	for name, matrix := range r.state() {
-		tensors = append(tensors, tensorfile.Tensor{Name: name, Matrix: matrix})
+		tensors = append(tensors, tensorfile.Tensor{Name: name, Matrix: device.Fetch(r.Device, matrix)})
+	}
+	if err := r.Device.Err(); err != nil {
+		return err
 	}
 	data, err := checkpointFormat.Encode(map[string]any{"settings": r.settings, "step": r.solver.Done, "history": r.history}, tensors)
 	if err == nil {
-		err = atomicwriter.WriteFile(filepath.Join(r.options.Dir, CheckpointName), data, 0o644)
+		err = atomicwriter.WriteFile(filepath.Join(r.Dir, CheckpointName), data, 0o644)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the checkpoint: %w", err)
@@ -98,8 +80,8 @@ func (r *run) saveCheckpoint() error {
 }
 
 // loadCheckpoint leaves the run at its start if there is no checkpoint.
-func (r *run) loadCheckpoint() error {
-	path := filepath.Join(r.options.Dir, CheckpointName)
+func (r *run[E]) loadCheckpoint() error {
+	path := filepath.Join(r.Dir, CheckpointName)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -113,7 +95,7 @@ func (r *run) loadCheckpoint() error {
 	return nil
 }
 
-func (r *run) restore(data []byte) error {
+func (r *run[E]) restore(data []byte) error {
 	file, err := checkpointFormat.Open(data)
 	if err != nil {
 		return err
@@ -125,10 +107,11 @@ func (r *run) restore(data []byte) error {
 	if err := r.settings.expectSame(saved); err != nil {
 		return err
 	}
+	edits := len(r.history.EditCounts)
 	if err := errors.Join(file.Value("step", &r.solver.Done), file.Value("history", &r.history)); err != nil {
 		return err
 	}
-	if r.solver.Done < 0 || r.solver.Done > r.options.Steps || len(r.history.EditCounts) != len(r.options.Schema.Edits) {
+	if r.solver.Done < 0 || r.solver.Done > r.Steps || len(r.history.EditCounts) != edits {
 		return errors.New("its step or its history is damaged")
 	}
 	for name, matrix := range r.state() {
@@ -136,7 +119,7 @@ func (r *run) restore(data []byte) error {
 		if err != nil {
 			return err
 		}
-		copy(matrix.Data, stored.Data)
+		r.Device.Upload(matrix, stored)
 	}
 	return nil
 }

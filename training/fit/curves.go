@@ -34,11 +34,12 @@ type series struct {
 var (
 	losses = []series{
 		{"loss", "training", func(p point) (float64, bool) { return p.Loss, true }},
-		{"dev_loss", "dev", func(p point) (float64, bool) { return p.Dev.Loss, p.Dev.Edits+p.Dev.Names > 0 }},
+		{"dev_loss", "dev", func(p point) (float64, bool) { return p.Dev.Loss, p.Dev.measured() }},
 	}
 	accuracies = []series{
 		{"dev_edits_right", "edits", func(p point) (float64, bool) { return p.Dev.EditsRight, p.Dev.Edits > 0 }},
 		{"dev_names_right", "names", func(p point) (float64, bool) { return p.Dev.NamesRight, p.Dev.Names > 0 }},
+		{"dev_outputs_right", "outputs", func(p point) (float64, bool) { return p.Dev.OutputsRight, p.Dev.Outputs > 0 }},
 	}
 )
 

@@ -9,7 +9,6 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"cmend/internal/kernel"
 	"cmend/internal/model"
 )
 
@@ -20,12 +19,16 @@ type display struct {
 	bar   *progressbar.ProgressBar // nil unless out is a terminal
 }
 
-func newDisplay(o Options, m *model.Model, done int) *display {
+func newDisplay(o Loop, parameters []*model.Parameter, done int) *display {
 	d := &display{out: o.Progress, steps: o.Steps}
 	if d.out == nil {
 		d.out = io.Discard
 	}
-	fmt.Fprintf(d.out, "Training %d parameters for %d steps of %d examples, on the %s path.\n", m.Size(), o.Steps, o.Batch, kernel.Name())
+	size := 0
+	for _, p := range parameters {
+		size += len(p.Data)
+	}
+	fmt.Fprintf(d.out, "Training %d parameters for %d steps of %d examples, on %s.\n", size, o.Steps, o.Batch, o.Device.Name())
 	if done > 0 {
 		fmt.Fprintf(d.out, "Resuming after step %d.\n", done)
 	}
@@ -48,11 +51,13 @@ func (d *display) report(p point) {
 	d.clear()
 	line := fmt.Sprintf("step %*d/%d  %.0f examples/s  loss %.3f",
 		len(fmt.Sprint(d.steps)), p.Step, d.steps, ratio(float64(p.Examples), p.Seconds), p.Loss)
-	if p.Dev.Edits > 0 {
-		line += fmt.Sprintf("  dev loss %.3f  edits right %.1f%%", p.Dev.Loss, 100*p.Dev.EditsRight)
+	if p.Dev.measured() {
+		line += fmt.Sprintf("  dev loss %.3f", p.Dev.Loss)
 	}
-	if p.Dev.Names > 0 {
-		line += fmt.Sprintf("  names right %.1f%%", 100*p.Dev.NamesRight)
+	for _, s := range accuracies {
+		if value, ok := s.value(p); ok {
+			line += fmt.Sprintf("  %s right %.1f%%", s.label, 100*value)
+		}
 	}
 	fmt.Fprintln(d.out, line)
 }

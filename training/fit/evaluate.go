@@ -15,7 +15,13 @@ type Score struct {
 	NamesRight float64
 	// How many examples had a right edit, and how many questions there were.
 	Edits, Names int
+
+	// A sequence model has these instead: the share of its first outputs that are wholly right, and of how many.
+	OutputsRight float64
+	Outputs      int
 }
+
+func (s Score) measured() bool { return s.Edits+s.Names+s.Outputs > 0 }
 
 // Evaluate scores the model as inference runs it. The examples must pass network.Check.
 func Evaluate(m *model.Model, examples []example.Example) Score {

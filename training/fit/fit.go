@@ -9,19 +9,35 @@ import (
 	"os"
 	"time"
 
+	"gorgonia.org/gorgonia"
+
+	"cmend/internal/device"
+	"cmend/internal/kernel"
 	"cmend/internal/model"
-	"cmend/training/example"
 	"cmend/training/network"
 )
 
+// learner is a network that learns from examples of type E.
+type learner[E any] interface {
+	Gradients(batch []E, seed uint64) (loss float64, err error)
+	Parameters() []gorgonia.ValueGrad
+	Weights() map[string]kernel.Matrix
+}
+
 // run is one training in progress.
-type run struct {
-	options  Options
-	model    *model.Model
-	network  *network.Network
-	solver   *network.Solver
-	settings settings
-	history  history
+type run[E any] struct {
+	Loop
+	parameters []*model.Parameter // on the host, as of the last report
+	settings   settings
+	history    history
+
+	build    func(device.Device, network.Noise) (learner[E], error)
+	check    func(E) error
+	count    func(E) // may be nil
+	evaluate func(dev []E) (Score, error)
+
+	network learner[E]
+	solver  *network.Solver
 }
 
 // history is what a run remembers besides the weights and the solver's state.
@@ -32,96 +48,77 @@ type history struct {
 	Seconds    float64   // spent on steps
 }
 
-// Run trains a model on the examples draw(0) to draw(Steps·Batch - 1), and scores it on dev.
-//
-// draw must be deterministic, and is called from several goroutines. The same options, examples and
-// kernel path give the same weights, however often the run is interrupted and resumed.
-// When ctx ends, Run writes a checkpoint and returns an error that wraps ctx's.
-func Run(ctx context.Context, options Options, draw func(i int) example.Example, dev []example.Example) (*model.Model, error) {
-	r, err := start(options)
-	if err != nil {
-		return nil, err
+// train leaves the trained weights in the parameters.
+func (r *run[E]) train(ctx context.Context, draw func(i int) E, dev []E) error {
+	memory := &device.Scope{Device: r.Device}
+	defer memory.Close()
+	if err := r.start(memory); err != nil {
+		return err
 	}
 	for i, e := range dev {
-		if err := network.Check(e, options.Schema); err != nil {
-			return nil, fmt.Errorf("dev example %d: %w", i, err)
+		if err := r.check(e); err != nil {
+			return fmt.Errorf("dev example %d: %w", i, err)
 		}
 	}
-	display := newDisplay(options, r.model, r.solver.Done)
+	display := newDisplay(r.Loop, r.parameters, r.solver.Done)
 	defer display.clear()
-	batches := prefetch(draw, r.solver.Done, options.Steps, options.Batch)
+	batches := prefetch(draw, r.solver.Done, r.Steps, r.Batch)
 	defer batches.close()
 
-	for r.solver.Done < options.Steps {
+	for r.solver.Done < r.Steps {
 		if ctx.Err() != nil {
-			return nil, errors.Join(fmt.Errorf("training stopped after step %d: %w", r.solver.Done, ctx.Err()), r.saveCheckpoint())
+			return errors.Join(fmt.Errorf("training stopped after step %d: %w", r.solver.Done, ctx.Err()), r.saveCheckpoint())
 		}
 		began := time.Now()
 		if err := r.step(batches.next()); err != nil {
-			return nil, err
+			return err
 		}
 		r.history.Seconds += time.Since(began).Seconds()
 		display.advance()
 		// This holds at evenly spaced steps, the last among them.
-		if done := r.solver.Done; done*options.Reports/options.Steps > (done-1)*options.Reports/options.Steps {
-			display.report(r.addPoint(dev))
-			if err := errors.Join(r.saveCheckpoint(), saveCurves(options.Dir, r.history.Curve)); err != nil {
-				return nil, err
+		if done := r.solver.Done; done*r.Reports/r.Steps > (done-1)*r.Reports/r.Steps {
+			if err := r.report(display, dev); err != nil {
+				return err
 			}
 		}
 	}
-	return r.model.WithShares(shares(r.history.EditCounts)), nil
+	return r.fetchWeights()
 }
 
-// start returns a new run, or the one in the checkpoint.
-func start(o Options) (*run, error) {
-	if err := o.validate(); err != nil {
-		return nil, err
+// start begins the run, or takes up the one in the checkpoint.
+func (r *run[E]) start(d device.Device) (err error) {
+	if err := r.validate(); err != nil {
+		return err
 	}
-	m, err := model.New(o.Config, o.Schema)
-	if err != nil {
-		return nil, err
+	if r.network, err = r.build(d, network.Noise{Dropout: r.Dropout, FeatureDropout: r.FeatureDropout}); err != nil {
+		return err
 	}
-	if o.Init == nil {
-		network.Initialize(m, o.Seed)
-	} else {
-		for i, p := range o.Init.Parameters() {
-			copy(m.Parameters()[i].Data, p.Data)
-		}
-	}
-	r := &run{options: o, model: m, history: history{EditCounts: make([]float64, len(o.Schema.Edits))}}
-	if r.settings, err = settingsOf(o); err != nil {
-		return nil, err
-	}
-	if r.network, err = network.New(m, network.Noise{Dropout: o.Dropout, FeatureDropout: o.FeatureDropout}); err != nil {
-		return nil, err
-	}
-	r.solver = network.NewSolver(m, network.Schedule{
-		Steps: o.Steps, MuonRate: o.LearningRate, AdamRate: o.AdamRate, WeightDecay: o.WeightDecay,
+	r.solver = network.NewSolver(d, r.parameters, network.Schedule{
+		Steps: r.Steps, MuonRate: r.LearningRate, AdamRate: r.AdamRate, WeightDecay: r.WeightDecay, Clip: r.Clip,
 	})
-	if o.Dir != "" {
-		if err := os.MkdirAll(o.Dir, 0o755); err != nil {
-			return nil, fmt.Errorf("cannot make the folder for checkpoints: %w", err)
+	if r.Dir != "" {
+		if err := os.MkdirAll(r.Dir, 0o755); err != nil {
+			return fmt.Errorf("cannot make the folder for checkpoints: %w", err)
 		}
 	}
-	if o.Resume {
-		err = r.loadCheckpoint()
+	if err := d.Err(); err != nil || !r.Resume {
+		return err
 	}
-	return r, err
+	return r.loadCheckpoint()
 }
 
-func (r *run) step(batch []example.Example) error {
+func (r *run[E]) step(batch []E) error {
 	step := r.solver.Done
 	for i, e := range batch {
-		if err := network.Check(e, r.options.Schema); err != nil {
+		if err := r.check(e); err != nil {
 			return fmt.Errorf("training example %d: %w", step*len(batch)+i, err)
 		}
-		for _, choice := range e.Right {
-			r.history.EditCounts[choice.Edit] += 1 / float64(len(e.Right))
+		if r.count != nil {
+			r.count(e)
 		}
 	}
 	// The noise depends on the step alone, so a checkpoint needs no generator's state.
-	loss, err := r.network.Gradients(batch, r.options.Seed<<32^uint64(step))
+	loss, err := r.network.Gradients(batch, r.Seed<<32^uint64(step))
 	if err != nil {
 		return fmt.Errorf("step %d: %w", step+1, err)
 	}
@@ -132,30 +129,30 @@ func (r *run) step(batch []example.Example) error {
 	return r.solver.Step(r.network.Parameters())
 }
 
-// addPoint scores the model, and extends the curve.
-func (r *run) addPoint(dev []example.Example) point {
+func (r *run[E]) fetchWeights() error {
+	weights := r.network.Weights()
+	for _, p := range r.parameters {
+		r.Device.Download(p.Matrix, weights[p.Name])
+	}
+	return r.Device.Err()
+}
+
+// report scores the model, extends the curve, and saves it with a checkpoint.
+func (r *run[E]) report(display *display, dev []E) error {
+	if err := r.fetchWeights(); err != nil {
+		return err
+	}
+	score, err := r.evaluate(dev)
+	if err != nil {
+		return err
+	}
 	h, step := &r.history, r.solver.Done
 	since := 0
 	if len(h.Curve) > 0 {
 		since = h.Curve[len(h.Curve)-1].Step
 	}
-	p := point{
-		Step: step, Examples: step * r.options.Batch, Seconds: h.Seconds,
-		Loss: h.LossSum / float64(step-since), Dev: Evaluate(r.model, dev),
-	}
+	p := point{Step: step, Examples: step * r.Batch, Seconds: h.Seconds, Loss: h.LossSum / float64(step-since), Dev: score}
 	h.Curve, h.LossSum = append(h.Curve, p), 0
-	return p
-}
-
-// shares scales the counts to sum to one.
-func shares(counts []float64) []float32 {
-	total := 0.0
-	for _, count := range counts {
-		total += count
-	}
-	result := make([]float32, len(counts))
-	for i, count := range counts {
-		result[i] = float32(ratio(count, total))
-	}
-	return result
+	display.report(p)
+	return errors.Join(r.saveCheckpoint(), saveCurves(r.Dir, h.Curve))
 }

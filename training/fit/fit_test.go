@@ -194,7 +194,7 @@ func TestRefusals(t *testing.T) {
 		"first weights: random then": func(o *Options) { o.Init = trained },
 		"the batch (0)":              func(o *Options) { o.Batch = 0 },
 		"the dropout (1)":            func(o *Options) { o.Dropout = 1 },
-		"must be above 0":            func(o *Options) { o.LearningRate = 0 },
+		"must be above 0":            func(o *Options) { o.AdamRate = 0 },
 		"needs the folder":           func(o *Options) { o.Dir = "" },
 		"multiple of the number":     func(o *Options) { o.Config.Heads = 5 },
 		"to start from has the size": func(o *Options) { o.Init, o.Config.Layers = trained, 2 },

@@ -5,25 +5,23 @@ import (
 	"fmt"
 	"io"
 
-	"cmend/internal/model"
+	"cmend/internal/device"
 )
 
-// Options describes a run. Start from Defaults, and set at least Schema.
-type Options struct {
-	Config model.Config
-	Schema model.Schema
+// Loop describes a run, whatever its model.
+type Loop struct {
+	Device device.Device
 	Steps  int
 	Batch  int // examples a step
 	Seed   uint64
 
-	LearningRate   float32 // Muon's peak, for the hidden matrices
+	LearningRate   float32 // Muon's peak, for the hidden matrices; at 0, AdamW takes those too
 	AdamRate       float32 // AdamW's peak, for the embeddings, the heads and the biases
 	WeightDecay    float32 // a step shrinks the weights by this times the learning rate
+	Clip           float32 // the most that a value of a gradient may be; 0 for no limit
 	Dropout        float32 // share of hidden values zeroed
 	FeatureDropout float32 // share of input features left out
 
-	// Init, if not nil, gives the first weights and is not changed. Its Config and Schema must be the run's.
-	Init *model.Model
 	// Data is any text that identifies the examples, so that Resume can refuse a checkpoint of others.
 	Data string
 
@@ -37,31 +35,18 @@ type Options struct {
 	Progress io.Writer
 }
 
-// Defaults returns the options for the default network.
-func Defaults() Options {
-	return Options{
-		Config: model.DefaultConfig(), Steps: 6000, Batch: 64, Seed: 1,
-		LearningRate: 0.01, AdamRate: 0.005, WeightDecay: 0.05, FeatureDropout: 0.03,
-		Reports: 20,
-	}
-}
-
-func (o Options) validate() error {
+func (o Loop) validate() error {
 	isShare := func(x float32) bool { return x >= 0 && x < 1 }
 	switch {
 	case o.Steps < 1 || o.Batch < 1 || o.Reports < 1:
 		return fmt.Errorf("the steps (%d), the batch (%d) and the reports (%d) must each be at least 1", o.Steps, o.Batch, o.Reports)
-	case !(o.LearningRate > 0 && o.AdamRate > 0 && o.WeightDecay >= 0):
-		return fmt.Errorf("the learning rates (%g, %g) must be above 0, and the weight decay (%g) at least 0",
-			o.LearningRate, o.AdamRate, o.WeightDecay)
+	case !(o.LearningRate >= 0 && o.AdamRate > 0 && o.WeightDecay >= 0):
+		return fmt.Errorf("the rate of AdamW (%g) must be above 0, and that of Muon (%g) and the weight decay (%g) at least 0",
+			o.AdamRate, o.LearningRate, o.WeightDecay)
 	case !isShare(o.Dropout) || !isShare(o.FeatureDropout):
 		return fmt.Errorf("the dropout (%g) and the feature dropout (%g) must be at least 0 and below 1", o.Dropout, o.FeatureDropout)
 	case o.Resume && o.Dir == "":
 		return errors.New("resuming needs the folder that holds the checkpoint")
-	case o.Init != nil && o.Init.Config() != o.Config:
-		return fmt.Errorf("the model to start from has the size %+v, and the run has %+v", o.Init.Config(), o.Config)
-	case o.Init != nil && !o.Init.Schema().Matches(o.Schema):
-		return errors.New("the model to start from has other features or edits than the run")
 	}
 	return nil
 }

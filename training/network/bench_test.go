@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"cmend/internal/device"
 	"cmend/internal/model"
 	"cmend/training/example"
 )
@@ -64,7 +65,7 @@ func BenchmarkStep(b *testing.B) {
 	batch := benchBatch(64, func(rng *rand.Rand) int { return 32 + rng.IntN(33) })
 	eachConfig(b, "", len(batch), func(b *testing.B, m *model.Model) func() {
 		n := newNetwork(b, m, Noise{Dropout: 0.1, FeatureDropout: 0.03})
-		solver := NewSolver(m, Schedule{Steps: 1 << 20, MuonRate: 0.01, AdamRate: 0.005})
+		solver := NewSolver(device.CPU{}, m.Parameters(), Schedule{Steps: 1 << 20, MuonRate: 0.01, AdamRate: 0.005})
 		return func() {
 			lossOf(b, n, batch, uint64(solver.Done))
 			if err := solver.Step(n.Parameters()); err != nil {

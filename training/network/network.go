@@ -1,57 +1,31 @@
-// Package network is the edit model as a gorgonia graph, and the solver that trains it.
 package network
 
 import (
 	"math/rand/v2"
 
-	"gorgonia.org/gorgonia"
-
-	"cmend/internal/kernel"
+	"cmend/internal/device"
 	"cmend/internal/model"
 	"cmend/training/example"
 	"cmend/training/ops"
 )
 
-// Noise is what keeps the network from learning its examples by heart. Each is a share from 0 up to 1.
-type Noise struct {
-	Dropout        float32 // of the embedded tokens, attention's output and the feed-forward's hidden values
-	FeatureDropout float32 // of the features of tokens and names
-}
-
-// Network computes gradients for a model, whose weights it shares.
+// Network computes gradients for the edit model.
 type Network struct {
-	pack       *pack
-	random     *rand.PCG
-	machine    *ops.Machine
-	parameters []*parameter
+	*learner
+	pack *pack
 
 	editScores, nameScores ops.Tensor
 	editLoss, nameLoss     ops.Tensor
 }
 
-// parameter is a gorgonia.ValueGrad whose gradient is summed over the packs of a batch.
-type parameter struct {
-	*model.Parameter
-	gradient kernel.Matrix
-}
-
-func (p *parameter) Value() gorgonia.Value         { return ops.Dense(p.Matrix) }
-func (p *parameter) Grad() (gorgonia.Value, error) { return ops.Dense(p.gradient), nil }
-
 // New builds the graph. model.Read computes the same network.
-func New(m *model.Model, noise Noise) (*Network, error) {
-	n := &Network{random: new(rand.PCG)}
-	rng := rand.New(n.random)
-	n.pack = newPack(m.Schema(), noise.FeatureDropout, n.random)
-
-	g, tensors := ops.NewGraph(), map[*model.Parameter]ops.Tensor{}
-	for _, p := range m.Parameters() {
-		tensors[p] = g.Parameter(p.Name, p.Matrix)
-		n.parameters = append(n.parameters, &parameter{p, kernel.NewMatrix(p.Rows, p.Cols)})
+func New(d device.Device, m *model.Model, noise Noise) (*Network, error) {
+	l, err := newLearner(d, m.Parameters())
+	if err != nil {
+		return nil, err
 	}
-	linear := func(l model.Linear, x ops.Tensor, residual ...ops.Tensor) ops.Tensor {
-		return g.Linear(x, tensors[l.Weight], tensors[l.Bias], residual...)
-	}
+	n := &Network{learner: l, pack: newPack(m.Schema(), noise.FeatureDropout, l.random)}
+	g, tensors, linear, rng := l.graph, l.tensors, l.linear, rand.New(l.random)
 	drop := func(x ops.Tensor) ops.Tensor { return g.Dropout(x, noise.Dropout, rng) }
 	w, p := m.Weights(), n.pack
 
@@ -70,39 +44,10 @@ func New(m *model.Model, noise Noise) (*Network, error) {
 	n.nameScores = linear(w.NameScore, g.SquaredReLU(linear(w.NamePlace, places, names)))
 	n.nameLoss = g.ChoiceLoss(n.nameScores, &p.rightNames)
 
-	var err error
-	if n.machine, err = g.Compile(n.editLoss, n.nameLoss); err != nil {
-		return nil, err
-	}
-	return n, nil
-}
-
-// Parameters returns the model's parameters, in its order, with the gradients of the last batch.
-func (n *Network) Parameters() []gorgonia.ValueGrad {
-	all := make([]gorgonia.ValueGrad, len(n.parameters))
-	for i, p := range n.parameters {
-		all[i] = p
-	}
-	return all
+	return n, l.compile(n.editLoss, n.nameLoss)
 }
 
 // Gradients computes the batch's mean loss and its gradients. The seed decides what is dropped.
 func (n *Network) Gradients(batch []example.Example, seed uint64) (loss float64, err error) {
-	n.random.Seed(seed, 0)
-	for _, p := range n.parameters {
-		clear(p.gradient.Data)
-	}
-	for rest := batch; len(rest) > 0; {
-		if rest, err = n.pack.fill(rest); err != nil {
-			return 0, err
-		}
-		if err := n.machine.Run(1 / float32(len(batch))); err != nil {
-			return 0, err
-		}
-		for i, p := range n.parameters {
-			kernel.Add(p.gradient.Data, n.machine.Gradient(i).Data)
-		}
-		loss += float64(n.editLoss.Value().Data[0]+n.nameLoss.Value().Data[0]) / float64(len(batch))
-	}
-	return loss, nil
+	return gradients(n.learner, batch, seed, n.pack.fill)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cmend/internal/device"
 	"cmend/internal/kernel"
 	"cmend/internal/model"
 	"cmend/training/example"
@@ -67,7 +68,7 @@ func randomExample(rng *rand.Rand, schema model.Schema, tokens int, names ...int
 
 func newNetwork(tb testing.TB, m *model.Model, noise Noise) *Network {
 	tb.Helper()
-	n, err := New(m, noise)
+	n, err := New(device.CPU{}, m, noise)
 	if err != nil {
 		tb.Fatal(err)
 	}

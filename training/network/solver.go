@@ -6,6 +6,7 @@ import (
 
 	"gorgonia.org/gorgonia"
 
+	"cmend/internal/device"
 	"cmend/internal/kernel"
 	"cmend/internal/model"
 	"cmend/training/ops"
@@ -15,9 +16,12 @@ import (
 type Schedule struct {
 	Steps int // in the whole run
 	// The peak learning rates of Muon, for the hidden matrices, and of AdamW, for the rest.
+	// Without Muon's, AdamW takes them all.
 	MuonRate, AdamRate float32
 	// WeightDecay is the share of a weight that a step removes, over the learning rate.
 	WeightDecay float32
+	// Clip, unless it is zero, is the most that any value of a gradient may be.
+	Clip float32
 }
 
 // The shares of the run over which the learning rates rise from zero, and fall to zero.
@@ -37,6 +41,7 @@ type Solver struct {
 	// Done counts the steps taken. With State, it is all that a checkpoint needs of the solver.
 	Done int
 
+	device   device.Device
 	schedule Schedule
 	slots    []slot
 	scratch  []float32
@@ -51,29 +56,32 @@ type slot struct {
 	variance  kernel.Matrix // AdamW only
 }
 
-func usesMuon(p *model.Parameter) bool { return p.Role == model.Hidden || p.Role == model.Residual }
+func (s *Solver) usesMuon(p *model.Parameter) bool {
+	return s.schedule.MuonRate > 0 && (p.Role == model.Hidden || p.Role == model.Residual)
+}
 
-// NewSolver returns a solver for the model's parameters.
-func NewSolver(m *model.Model, schedule Schedule) *Solver {
-	s := &Solver{schedule: schedule}
-	for _, p := range m.Parameters() {
-		memory := slot{parameter: p, momentum: kernel.NewMatrix(p.Rows, p.Cols)}
-		if !usesMuon(p) {
-			memory.variance = kernel.NewMatrix(p.Rows, p.Cols)
-		} else if len(s.scratch) < 4*len(p.Data) {
-			s.scratch = make([]float32, 4*len(p.Data))
+// NewSolver returns a solver for a model's parameters.
+func NewSolver(d device.Device, parameters []*model.Parameter, schedule Schedule) *Solver {
+	s, largest := &Solver{device: d, schedule: schedule}, 0
+	for _, p := range parameters {
+		memory := slot{parameter: p, momentum: d.New(p.Rows, p.Cols)}
+		if s.usesMuon(p) {
+			largest = max(largest, len(p.Data))
+		} else {
+			memory.variance = d.New(p.Rows, p.Cols)
 		}
 		s.slots = append(s.slots, memory)
 	}
+	s.scratch = d.New(4, largest).Data
 	return s
 }
 
-// State returns the solver's own matrices by name, to be saved or overwritten.
+// State returns the solver's own matrices, on the device, by name, to be saved or overwritten.
 func (s *Solver) State() map[string]kernel.Matrix {
 	state := map[string]kernel.Matrix{}
 	for _, slot := range s.slots {
 		state[slot.parameter.Name+".momentum"] = slot.momentum
-		if !usesMuon(slot.parameter) {
+		if !s.usesMuon(slot.parameter) {
 			state[slot.parameter.Name+".variance"] = slot.variance
 		}
 	}
@@ -96,13 +104,16 @@ func (s *Solver) Step(parameters []gorgonia.ValueGrad) error {
 		if role := slot.parameter.Role; role == model.Bias || role == model.Filter {
 			decay = 0
 		}
-		if usesMuon(slot.parameter) {
+		if s.schedule.Clip > 0 {
+			s.device.Clip(gradient, s.schedule.Clip)
+		}
+		if s.usesMuon(slot.parameter) {
 			s.muon(slot, weights, gradient, factor*s.schedule.MuonRate, decay)
 		} else {
-			ops.Adam(weights.Data, gradient.Data, slot.momentum.Data, slot.variance.Data, s.Done, factor*s.schedule.AdamRate, decay)
+			s.device.Adam(weights, gradient, slot.momentum, slot.variance, s.Done, factor*s.schedule.AdamRate, decay)
 		}
 	}
-	return nil
+	return s.device.Err()
 }
 
 func matrices(p gorgonia.ValueGrad) (weights, gradient kernel.Matrix, err error) {
@@ -120,37 +131,37 @@ func matrices(p gorgonia.ValueGrad) (weights, gradient kernel.Matrix, err error)
 func (s *Solver) muon(slot slot, weights, gradient kernel.Matrix, rate, decay float32) {
 	const beta = 0.95
 	update := kernel.Shape(s.scratch, weights.Rows, weights.Cols)
-	kernel.Combine(slot.momentum.Data, beta, slot.momentum.Data, 1-beta, gradient.Data)
-	kernel.Combine(update.Data, beta, slot.momentum.Data, 1-beta, gradient.Data)
-	orthogonalize(update, s.scratch[len(update.Data):])
+	s.device.Combine(slot.momentum, beta, slot.momentum, 1-beta, gradient)
+	s.device.Combine(update, beta, slot.momentum, 1-beta, gradient)
+	orthogonalize(s.device, update, s.scratch[len(update.Data):])
 	// A matrix that widens its input needs a longer step to change each output as much.
 	length := float32(math.Sqrt(max(1, float64(weights.Cols)/float64(weights.Rows))))
-	kernel.Combine(weights.Data, 1-rate*decay, weights.Data, -rate*length, update.Data)
+	s.device.Combine(weights, 1-rate*decay, weights, -rate*length, update)
 }
 
 // orthogonalize moves x's singular values close to one, by the Newton-Schulz iteration with Muon's
 // coefficients. scratch is three times the size of x.
-func orthogonalize(x kernel.Matrix, scratch []float32) {
+func orthogonalize(d device.Device, x kernel.Matrix, scratch []float32) {
 	const rounds, a, b, c = 5, 3.4445, -4.7750, 2.0315
 	n, size := min(x.Rows, x.Cols), len(x.Data)
 	gram, poly := kernel.Shape(scratch, n, n), kernel.Shape(scratch[size:], n, n)
 	product := kernel.Shape(scratch[2*size:], x.Rows, x.Cols)
 	wide := x.Rows <= x.Cols
 
-	kernel.Scale(x.Data, 1/(float32(math.Sqrt(float64(kernel.Dot(x.Data, x.Data))))+1e-12), x.Data)
+	d.Normalize(x)
 	for range rounds {
 		if wide {
-			kernel.MatMul(gram, x, x.T())
+			d.MatMulAdd(gram, x, x.T(), kernel.Matrix{})
 		} else {
-			kernel.MatMul(gram, x.T(), x)
+			d.MatMulAdd(gram, x.T(), x, kernel.Matrix{})
 		}
-		kernel.MatMul(poly, gram, gram)
-		kernel.Combine(poly.Data, b, gram.Data, c, poly.Data)
+		d.MatMulAdd(poly, gram, gram, kernel.Matrix{})
+		d.Combine(poly, b, gram, c, poly)
 		if wide {
-			kernel.MatMul(product, poly, x)
+			d.MatMulAdd(product, poly, x, kernel.Matrix{})
 		} else {
-			kernel.MatMul(product, x, poly)
+			d.MatMulAdd(product, x, poly, kernel.Matrix{})
 		}
-		kernel.Combine(x.Data, a, x.Data, 1, product.Data)
+		d.Combine(x, a, x, 1, product)
 	}
 }

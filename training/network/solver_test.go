@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"cmend/internal/device"
 	"cmend/internal/kernel"
 	"cmend/internal/model"
 )
@@ -23,7 +24,7 @@ func TestOrthogonalize(t *testing.T) {
 		for i := range x.Data {
 			x.Data[i] = float32(1e-3 * (1 + rng.NormFloat64())) // the mean makes one direction dominate
 		}
-		orthogonalize(x, make([]float32, 3*len(x.Data)))
+		orthogonalize(device.CPU{}, x, make([]float32, 3*len(x.Data)))
 		if x.Rows > x.Cols {
 			x = x.T()
 		}
@@ -57,7 +58,7 @@ func TestFirstStep(t *testing.T) {
 		}
 		want = append(want, weights)
 	}
-	if err := NewSolver(m, Schedule{Steps: 10, MuonRate: 0.2, AdamRate: 0.1, WeightDecay: 0.5}).Step(n.Parameters()); err != nil {
+	if err := NewSolver(device.CPU{}, m.Parameters(), Schedule{Steps: 10, MuonRate: 0.2, AdamRate: 0.1, WeightDecay: 0.5}).Step(n.Parameters()); err != nil {
 		t.Fatal(err)
 	}
 	for i, p := range n.parameters {

@@ -24,7 +24,7 @@ func TestAdamAgreesWithGorgonia(t *testing.T) {
 	want := square{kernel.Shape(slices.Clone(got), 2, 2)}
 	stock := gorgonia.NewAdamSolver(gorgonia.WithLearnRate(0.1), gorgonia.WithBeta2(0.99))
 	for step := range 10 {
-		Adam(got, slices.Clone(got), momentum, variance, step+1, 0.1, 0)
+		kernel.Adam(got, slices.Clone(got), momentum, variance, step+1, 0.1, 0)
 		if err := stock.Step([]gorgonia.ValueGrad{want}); err != nil {
 			t.Fatal(err)
 		}

@@ -14,12 +14,7 @@ func (g *Graph) Project(rows matrix, groups *Groups, weight Tensor) Tensor {
 		func(y matrix, x []matrix) {
 			clear(y.Data)
 			packed.Set(x[0])
-			// A few rows at a time stay in the cache while every panel passes over them.
-			const block = 48
-			for start := 0; start < y.Rows; start += block {
-				end := min(start+block, y.Rows)
-				packed.AddProduct(y.Slice(start, end), rows.Slice(start, end))
-			}
+			packed.AddProduct(y, rows.Slice(0, y.Rows))
 		},
 		func(dWeight matrix, _ []matrix, dY matrix) { packed.WeightGrad(dWeight, rows.Slice(0, dY.Rows), dY) })
 }

@@ -1,4 +1,4 @@
-// Package ops holds gorgonia operators whose arithmetic runs on internal/kernel.
+// Package ops holds gorgonia operators whose arithmetic runs on a device.
 //
 // A gorgonia graph has fixed shapes, but windows differ in length. So a tensor has room for a fixed
 // number of rows, windows lie in it end to end, and operators compute only the rows in use.
@@ -10,19 +10,33 @@ import (
 
 	"gorgonia.org/gorgonia"
 
+	"cmend/internal/device"
 	"cmend/internal/kernel"
+)
+
+type matrix = kernel.Matrix
+
+type (
+	// Groups divides a tensor's rows into runs.
+	Groups = device.Groups
+	// Lists is a list of lists of indices.
+	Lists = device.Lists
 )
 
 // Graph builds a gorgonia graph. It keeps the first error for Compile.
 type Graph struct {
 	graph      *gorgonia.ExprGraph
+	device     device.Device
+	sums       map[*gorgonia.Node]*sum
 	parameters gorgonia.Nodes
 	operators  int
 	err        error
 }
 
-// NewGraph returns an empty graph.
-func NewGraph() *Graph { return &Graph{graph: gorgonia.NewGraph()} }
+// NewGraph returns an empty graph, whose tensors are all in the device's memory.
+func NewGraph(d device.Device) *Graph {
+	return &Graph{graph: gorgonia.NewGraph(), device: d, sums: map[*gorgonia.Node]*sum{}}
+}
 
 // Tensor is a matrix in the graph.
 type Tensor struct {
@@ -33,6 +47,12 @@ type Tensor struct {
 
 // Value returns the rows in use, as of the last run.
 func (t Tensor) Value() kernel.Matrix { return view(t.node.Value(), t.groups) }
+
+// In returns the same tensor, with its rows divided in another way.
+func (t Tensor) In(groups *Groups) Tensor {
+	t.groups = groups
+	return t
+}
 
 // Parameter adds a matrix to differentiate by. The graph shares its memory. The name must be unique.
 func (g *Graph) Parameter(name string, m kernel.Matrix) Tensor {
@@ -53,14 +73,21 @@ func (g *Graph) apply(name string, groups *Groups, s size, inputs []Tensor, f fo
 	if g.err != nil {
 		return out
 	}
+	output := g.device.New(s.rows, s.cols)
+	if g.err = g.device.Err(); g.err != nil {
+		return out
+	}
 	g.operators++
 	op := &operator{
 		graph: g, name: fmt.Sprint(name, g.operators), inputs: inputs, forward: f, backward: b,
-		groups: groups, output: Dense(kernel.NewMatrix(s.rows, s.cols)),
+		groups: groups, output: Dense(output),
 	}
 	nodes := make(gorgonia.Nodes, len(inputs))
 	for i, input := range inputs {
 		nodes[i] = input.node
+		if b != nil {
+			g.expectGradient(input)
+		}
 	}
 	out.node, g.err = gorgonia.ApplyOp(op, nodes...)
 	return out
@@ -69,6 +96,7 @@ func (g *Graph) apply(name string, groups *Groups, s size, inputs []Tensor, f fo
 // Machine runs a graph forwards and backwards.
 type Machine struct {
 	vm        gorgonia.VM
+	device    device.Device
 	gradients gorgonia.Nodes
 	scale     kernel.Matrix // [1, 1]
 }
@@ -78,7 +106,7 @@ func (g *Graph) Compile(losses ...Tensor) (*Machine, error) {
 	if g.err != nil {
 		return nil, fmt.Errorf("building the graph: %w", g.err)
 	}
-	m := &Machine{scale: kernel.NewMatrix(1, 1)}
+	m := &Machine{device: g.device, scale: g.device.New(1, 1)}
 	scale := g.input("scale of the loss", m.scale)
 	var outputs, seeds gorgonia.Nodes
 	for _, loss := range losses {
@@ -101,9 +129,12 @@ func (g *Graph) Compile(losses ...Tensor) (*Machine, error) {
 
 // Run computes every tensor, and the gradients of scale times the loss.
 func (m *Machine) Run(scale float32) error {
-	m.scale.Data[0] = scale
+	m.device.Upload(m.scale, kernel.Shape([]float32{scale}, 1, 1))
 	m.vm.Reset()
-	return m.vm.RunAll()
+	if err := m.vm.RunAll(); err != nil {
+		return err
+	}
+	return m.device.Err()
 }
 
 // Gradient returns the last run's gradient for the i-th parameter that was added.

@@ -4,21 +4,13 @@ import "cmend/internal/kernel"
 
 // N is the number of rows in use. internal/kernel defines each layer.
 
-type matrix = kernel.Matrix
-
 // Gather makes row i the sum of the table's rows that list i names. table: [V, D], result: [N, D].
 func (g *Graph) Gather(table Tensor, groups *Groups, lists *Lists) Tensor {
 	return g.apply("gather", groups, size{groups.Capacity, table.cols}, []Tensor{table},
-		func(y matrix, x []matrix) {
-			for i := range y.Rows {
-				kernel.Gather(y.Row(i), x[0], lists.At(i))
-			}
-		},
+		func(y matrix, x []matrix) { g.device.Gather(y, x[0], lists) },
 		func(dTable matrix, _ []matrix, dY matrix) {
-			clear(dTable.Data)
-			for i := range dY.Rows {
-				kernel.Scatter(dTable, lists.At(i), dY.Row(i))
-			}
+			g.device.Clear(dTable)
+			g.device.Scatter(dTable, dY, lists)
 		})
 }
 
@@ -31,12 +23,34 @@ func (g *Graph) Linear(x, weight, bias Tensor, residual ...Tensor) Tensor {
 			if len(x) > 3 {
 				residual = x[3]
 			}
-			kernel.Linear(y, x[0], x[1], x[2].Data, residual)
+			g.device.Linear(y, x[0], x[1], x[2], residual)
 		},
-		func(dX matrix, x []matrix, dY matrix) { kernel.MatMul(dX, dY, x[1].T()) },
-		func(dWeight matrix, x []matrix, dY matrix) { kernel.MatMul(dWeight, x[0].T(), dY) },
-		func(dBias matrix, _ []matrix, dY matrix) { kernel.BiasGrad(dBias.Data, dY) },
+		func(dX matrix, x []matrix, dY matrix) { g.device.MatMulAdd(dX, dY, x[1].T(), matrix{}) },
+		func(dWeight matrix, x []matrix, dY matrix) { g.device.MatMulAdd(dWeight, x[0].T(), dY, matrix{}) },
+		func(dBias matrix, _ []matrix, dY matrix) { g.device.BiasGrad(dBias, dY) },
 		nil)
+}
+
+// Join sets two tensors side by side. left: [N, A], right: [N, B], result: [N, A+B].
+func (g *Graph) Join(left, right Tensor) Tensor {
+	a, b := left.cols, right.cols
+	return g.apply("join", left.groups, size{left.rows, a + b}, []Tensor{left, right},
+		func(y matrix, x []matrix) {
+			g.device.Copy(y.Columns(0, a), x[0])
+			g.device.Copy(y.Columns(a, b), x[1])
+		},
+		func(dLeft matrix, _ []matrix, dY matrix) { g.device.Copy(dLeft, dY.Columns(0, a)) },
+		func(dRight matrix, _ []matrix, dY matrix) { g.device.Copy(dRight, dY.Columns(a, b)) })
+}
+
+// Columns takes n columns of x, from start on.
+func (g *Graph) Columns(x Tensor, start, n int) Tensor {
+	return g.apply("columns", x.groups, size{x.rows, n}, []Tensor{x},
+		func(y matrix, x []matrix) { g.device.Copy(y, x[0].Columns(start, n)) },
+		func(dX matrix, _ []matrix, dY matrix) {
+			g.device.Clear(dX)
+			g.device.Copy(dX.Columns(start, n), dY)
+		})
 }
 
 // Norm scales each row to a root mean square of one.
@@ -58,14 +72,14 @@ func (g *Graph) Convolve(x, taps Tensor) Tensor {
 	windows := x.groups
 	return g.apply("convolve", windows, x.size, []Tensor{x, taps},
 		func(y matrix, x []matrix) {
-			windows.each(func(a, b int) { kernel.Convolve(y.Slice(a, b), x[0].Slice(a, b), x[1]) })
+			windows.Each(func(a, b int) { kernel.Convolve(y.Slice(a, b), x[0].Slice(a, b), x[1]) })
 		},
 		func(dX matrix, x []matrix, dY matrix) {
-			windows.each(func(a, b int) { kernel.ConvolveGrad(dX.Slice(a, b), x[1], dY.Slice(a, b)) })
+			windows.Each(func(a, b int) { kernel.ConvolveGrad(dX.Slice(a, b), x[1], dY.Slice(a, b)) })
 		},
 		func(dTaps matrix, x []matrix, dY matrix) {
 			clear(dTaps.Data)
-			windows.each(func(a, b int) { kernel.AddTapsGrad(dTaps, x[0].Slice(a, b), dY.Slice(a, b)) })
+			windows.Each(func(a, b int) { kernel.AddTapsGrad(dTaps, x[0].Slice(a, b), dY.Slice(a, b)) })
 		})
 }
 
@@ -74,10 +88,10 @@ func (g *Graph) Shift(x Tensor) Tensor {
 	windows := x.groups
 	return g.apply("shift", windows, size{x.rows, 2 * x.cols}, []Tensor{x},
 		func(y matrix, x []matrix) {
-			windows.each(func(a, b int) { kernel.Shift(y.Slice(a, b), x[0].Slice(a, b)) })
+			windows.Each(func(a, b int) { kernel.Shift(y.Slice(a, b), x[0].Slice(a, b)) })
 		},
 		func(dX matrix, _ []matrix, dY matrix) {
-			windows.each(func(a, b int) { kernel.ShiftGrad(dX.Slice(a, b), dY.Slice(a, b)) })
+			windows.Each(func(a, b int) { kernel.ShiftGrad(dX.Slice(a, b), dY.Slice(a, b)) })
 		})
 }
 
@@ -88,13 +102,13 @@ func (g *Graph) Attention(qkv Tensor, heads int) Tensor {
 	// each visits every window with its part of weights.
 	each := func(visit func(a, b int, weights []float32)) {
 		total := 0
-		windows.each(func(a, b int) {
+		windows.Each(func(a, b int) {
 			total += kernel.AttentionSize(b-a, heads)
 			scratch = atLeast(scratch, kernel.AttentionScratch(b-a, width))
 		})
 		weights = atLeast(weights, total)
 		rest := weights
-		windows.each(func(a, b int) {
+		windows.Each(func(a, b int) {
 			visit(a, b, rest)
 			rest = rest[kernel.AttentionSize(b-a, heads):]
 		})

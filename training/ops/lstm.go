@@ -52,7 +52,7 @@ func (l *lstm) parent(m *matrix, row int, otherwise []float32) []float32 {
 func (l *lstm) forward(states, inputs, recurrent matrix) {
 	l.reversed = false
 	l.packed.Set(recurrent)
-	l.forest.Waves.each(func(start, end int) {
+	l.forest.Waves.Each(func(start, end int) {
 		for row := start; row < end; row++ {
 			copy(l.before.Row(row), l.parent(&states, row, l.zeros))
 			copy(l.gates.Row(row), inputs.Row(int(l.forest.nodes[row].token)))
@@ -97,10 +97,10 @@ func (g *Graph) Pool(states Tensor, forest *Forest, sequences *Groups) Tensor {
 	paths := &forest.Paths
 	var weights []float32 // laid out as the paths are
 	var pooled matrix
-	weightsOf := func(i int) []float32 { return weights[paths.groups.start(i):] }
+	weightsOf := func(i int) []float32 { return weights[paths.Start(i):] }
 	return g.apply("pool", sequences, size{sequences.Capacity, states.cols}, []Tensor{states},
 		func(y matrix, x []matrix) {
-			weights, pooled = atLeast(weights, len(paths.values)), y
+			weights, pooled = atLeast(weights, len(paths.Values())), y
 			for i := range y.Rows {
 				kernel.Pool(y.Row(i), x[0], paths.At(i), weightsOf(i))
 			}

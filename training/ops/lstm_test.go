@@ -25,8 +25,10 @@ func TestForestSharesCommonStarts(t *testing.T) {
 			t.Errorf("sequence %d has the rows %v, want %v", i, got, want)
 		}
 	}
-	if want := []int{3, 5, 8, 9, 10}; !slices.Equal(f.Waves.ends, want) {
-		t.Errorf("the waves end at %v, want %v", f.Waves.ends, want)
+	var ends []int
+	f.Waves.Each(func(_, end int) { ends = append(ends, end) })
+	if want := []int{3, 5, 8, 9, 10}; !slices.Equal(ends, want) {
+		t.Errorf("the waves end at %v, want %v", ends, want)
 	}
 }
 

@@ -32,6 +32,8 @@ type operator struct {
 	groups *Groups // of the output
 	output *tensor.Dense
 	views  []kernel.Matrix
+	// withheld marks the inputs whose gradient another operator is going to add to, and hand to gorgonia.
+	withheld []bool
 }
 
 var _ gorgonia.SDOp = (*operator)(nil)
@@ -75,7 +77,7 @@ func (o *operator) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 func (o *operator) DiffWRT(inputs int) []bool {
 	all := make([]bool, inputs)
 	for i := range all {
-		all[i] = true
+		all[i] = o.withheld == nil || !o.withheld[i]
 	}
 	return all
 }
@@ -85,12 +87,16 @@ func (o *operator) SymDiff(_ gorgonia.Nodes, _, dY *gorgonia.Node) (gorgonia.Nod
 	n := len(o.inputs)
 	operands := append(slices.Clone(o.inputs), Tensor{node: dY, groups: o.groups, size: sizeOf(o.output)})
 	gradients := make(gorgonia.Nodes, n)
+	o.withheld = make([]bool, n)
 	for i, input := range o.inputs {
 		gradients[i] = dY
 		if back := o.backward[i]; back != nil {
 			compute := func(dX kernel.Matrix, x []kernel.Matrix) { back(dX, x[:n], x[n]) }
 			gradients[i] = o.graph.apply("d("+o.name+")", input.groups, input.size, operands, compute).node
 		}
+		var whole bool
+		gradients[i], whole = o.graph.addGradient(input, gradients[i])
+		o.withheld[i] = !whole
 	}
 	return gradients, o.graph.err
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"cmend/internal/device"
 	"cmend/internal/kernel"
 )
 
@@ -19,7 +20,7 @@ type bench struct {
 }
 
 func newBench() *bench {
-	b := &bench{Graph: NewGraph(), rng: rand.New(rand.NewPCG(1, 2)), windows: &Groups{Capacity: 20}, noise: new(rand.PCG)}
+	b := &bench{Graph: NewGraph(device.CPU{}), rng: rand.New(rand.NewPCG(1, 2)), windows: &Groups{Capacity: 20}, noise: new(rand.PCG)}
 	for _, n := range []int{5, 1, 10} {
 		b.windows.Add(n)
 	}

@@ -1,7 +1,7 @@
-package ops
+package device
 
 // Groups divides the rows of a tensor into runs: tokens into windows, or names into questions.
-// It is filled anew before each run of the graph.
+// It is filled anew before each use.
 type Groups struct {
 	Capacity int // rows in all
 	ends     []int
@@ -24,9 +24,10 @@ func (g *Groups) Fits(n int) bool { return g.Rows()+n <= g.Capacity }
 func (g *Groups) Len() int { return len(g.ends) }
 
 // Rows is the number of rows in use.
-func (g *Groups) Rows() int { return g.start(len(g.ends)) }
+func (g *Groups) Rows() int { return g.Start(len(g.ends)) }
 
-func (g *Groups) start(i int) int {
+// Start is the first row of group i.
+func (g *Groups) Start(i int) int {
 	if i == 0 {
 		return 0
 	}
@@ -34,16 +35,16 @@ func (g *Groups) start(i int) int {
 }
 
 // Span returns the first row of group i, and the row after its last.
-func (g *Groups) Span(i int) (start, end int) { return g.start(i), g.ends[i] }
+func (g *Groups) Span(i int) (start, end int) { return g.Start(i), g.ends[i] }
 
-// each visits the span of every group.
-func (g *Groups) each(visit func(start, end int)) {
+// Each visits the span of every group.
+func (g *Groups) Each(visit func(start, end int)) {
 	for i := range g.ends {
 		visit(g.Span(i))
 	}
 }
 
-// Lists is a list of lists of indices. It is filled anew before each run of the graph.
+// Lists is a list of lists of indices. It is filled anew before each use.
 type Lists struct {
 	groups Groups
 	values []int32
@@ -60,6 +61,15 @@ func (l *Lists) Add(list ...int32) {
 	l.groups.Add(len(list))
 	l.values = append(l.values, list...)
 }
+
+// Len is the number of lists.
+func (l *Lists) Len() int { return l.groups.Len() }
+
+// Start is where list i begins in Values.
+func (l *Lists) Start(i int) int { return l.groups.Start(i) }
+
+// Values returns all the lists, end to end.
+func (l *Lists) Values() []int32 { return l.values }
 
 // At returns list i.
 func (l *Lists) At(i int) []int32 {
