@@ -88,7 +88,8 @@ func EmbeddingRows(dst []int32, features []Feature, values []uint8) []int32 {
 	return dst
 }
 
-func countValues(features []Feature) (n int) {
+// CountValues is the number of rows in the embedding table of some features.
+func CountValues(features []Feature) (n int) {
 	for _, f := range features {
 		n += f.Values
 	}

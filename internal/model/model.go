@@ -93,7 +93,7 @@ func outline(config Config, schema Schema) (*Model, error) {
 	}
 
 	w, d, h := &m.weights, config.Width, nameWidthFactor*config.Width
-	w.Tokens = parameter("tokens", Embedding, countValues(schema.Token), d)
+	w.Tokens = parameter("tokens", Embedding, CountValues(schema.Token), d)
 	w.Taps = parameter("taps", Filter, convolutionTaps, d)
 	w.Shift = linear("shift", Hidden, 2*d, d)
 	for i := range config.Layers {
@@ -106,7 +106,7 @@ func outline(config Config, schema Schema) (*Model, error) {
 		})
 	}
 	w.Edits = linear("edits", Head, d, len(schema.Edits))
-	w.Names = parameter("names", Embedding, countValues(schema.Name), h)
+	w.Names = parameter("names", Embedding, CountValues(schema.Name), h)
 	w.NamePlace = linear("names.place", Hidden, d, h)
 	w.NameScore = linear("names.score", Head, h, 1)
 	return m, nil

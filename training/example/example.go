@@ -1,7 +1,10 @@
 // Package example holds what the data makes and the network learns from.
 package example
 
-import "cmend/internal/model"
+import (
+	"cmend/internal/model"
+	"cmend/internal/model/sequence"
+)
 
 // Example is the window around one error, and the edits that mend it.
 type Example struct {
@@ -22,4 +25,12 @@ type Question struct {
 	Position int
 	Names    model.Rows
 	Right    int
+}
+
+// Sequence is an example for an encoder and decoder.
+type Sequence struct {
+	sequence.Input
+	Output []int32 // without its End
+	// Guides, unless it is empty, has for each symbol and for End the input token to attend to, or -1.
+	Guides []int32
 }
