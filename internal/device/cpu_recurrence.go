@@ -9,9 +9,12 @@ import (
 
 var scratches = sync.Pool{New: func() any { return new([]float32) }}
 
-func (CPU) GRUCell(states, gates, recurrent, before Matrix) {
-	for i := range states.Rows {
-		kernel.GRUCell(states.Row(i), gates.Row(i), recurrent.Row(i), before.Row(i))
+func (CPU) GRUStep(t Trace, recurrent Factor, before Matrix) {
+	copy(t.Before.Data, before.Data)
+	clear(t.Recurrent.Data)
+	recurrent.AddProduct(t.Recurrent, t.Before)
+	for i := range t.States.Rows {
+		kernel.GRUCell(t.States.Row(i), t.Gates.Row(i), t.Recurrent.Row(i), t.Before.Row(i))
 	}
 }
 

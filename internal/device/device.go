@@ -14,6 +14,7 @@ type Device interface {
 	Memory
 	Arithmetic
 	Layers
+	Transformer
 	Recurrence
 	Updates
 	// Name says which device it is, for people.
@@ -76,10 +77,34 @@ type Layers interface {
 	ChoiceLoss(loss, slopes, scores Matrix, groups *Groups, right *Lists)
 }
 
+// Transformer is the edit model's own layers. internal/kernel defines each, for one of the windows.
+type Transformer interface {
+	Norm(y, x Matrix)
+	NormGrad(dX, x, dY Matrix)
+	SquaredReLU(y, x Matrix)
+	SquaredReLUGrad(dX, x, dY Matrix)
+	Convolve(y, x, taps Matrix, windows *Groups)
+	ConvolveGrad(dX, taps, dY Matrix, windows *Groups)
+	// TapsGrad sums kernel.AddTapsGrad over the windows.
+	TapsGrad(dTaps, x, dY Matrix, windows *Groups)
+	Shift(y, x Matrix, windows *Groups)
+	ShiftGrad(dX, dY Matrix, windows *Groups)
+	NewSelfAttention(heads int) SelfAttention
+}
+
+// SelfAttention is one layer of kernel.Attention.
+type SelfAttention interface {
+	Forward(y, qkv Matrix, windows *Groups)
+	// Backward is the gradient of the last Forward.
+	Backward(dQKV, qkv, dY Matrix, windows *Groups)
+}
+
 // Recurrence is one step of N sequences at once.
 type Recurrence interface {
-	// GRUCell and GRUCellGrad are those of internal/kernel, for each row.
-	GRUCell(states, gates, recurrent, before Matrix)
+	// GRUStep copies before, which may be t.Before, to t.Before, makes t.Recurrent its product with recurrent,
+	// and applies kernel.GRUCell to each row. It is one operator because a GPU's time here goes into starting them.
+	GRUStep(t Trace, recurrent Factor, before Matrix)
+	// GRUCellGrad is that of internal/kernel, for each row.
 	GRUCellGrad(gates, recurrent, dBefore, before, dStates Matrix)
 	// Attend is kernel.Attend for each query. It writes a's Context and Scores, and weights, [N, L].
 	Attend(a Attended, weights Matrix, spans []Span)

@@ -51,11 +51,7 @@ func (t Trace) Slice(start, end int) Trace {
 }
 
 // Step computes States from Before, and from the input's part in Gates. recurrent: [H, 3H].
-func (t Trace) Step(d Device, recurrent Factor) {
-	d.Clear(t.Recurrent)
-	recurrent.AddProduct(t.Recurrent, t.Before)
-	d.GRUCell(t.States, t.Gates, t.Recurrent, t.Before)
-}
+func (t Trace) Step(d Device, recurrent Factor) { d.GRUStep(t, recurrent, t.Before) }
 
 // StepBack turns Gates and Recurrent into their gradients, adds to dBefore, and spends dStates. transposed: [3H, H].
 func (t Trace) StepBack(d Device, transposed Factor, dBefore, dStates Matrix) {
@@ -69,10 +65,10 @@ func (t Trace) Run(d Device, recurrent Factor, waves *Waves) {
 		step := t.Slice(waves.Span(i))
 		if i == 0 {
 			d.Clear(step.Before)
+			step.Step(d, recurrent)
 		} else {
-			d.Copy(step.Before, waves.Leading(t.States, i))
+			d.GRUStep(step, recurrent, waves.Leading(t.States, i))
 		}
-		step.Step(d, recurrent)
 	}
 }
 

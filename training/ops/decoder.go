@@ -154,11 +154,12 @@ func (dec *decoder) step(t int) {
 		default:
 			d.Clear(input)
 		}
+		before := trace.Before
 		if t > 0 {
-			d.Copy(trace.Before, dec.Waves.Leading(l.States, t))
+			before = dec.Waves.Leading(l.States, t)
 		}
 		l.weightFactor.AddProduct(trace.Gates, input)
-		trace.Step(d, l.recurrentFactor)
+		d.GRUStep(trace, l.recurrentFactor, before)
 	}
 	attended := wave(dec.attended, start, end)
 	dec.queryFactor.AddProduct(attended.Queries, dec.top().States.Slice(start, end))

@@ -1,4 +1,5 @@
-// Package ops holds gorgonia operators whose arithmetic runs on a device.
+// Package ops holds gorgonia operators whose arithmetic runs on a device. Those of the ablation's classifier
+// (Project, BinaryLoss, LSTM and Pool) need the CPU.
 //
 // A gorgonia graph has fixed shapes, but windows differ in length. So a tensor has room for a fixed
 // number of rows, windows lie in it end to end, and operators compute only the rows in use.

@@ -1,6 +1,10 @@
 package ops
 
-import "cmend/internal/kernel"
+import (
+	"slices"
+
+	"cmend/internal/kernel"
+)
 
 // LSTM runs along each sequence of the forest, from a state of zeros. A token is a row of inputs, which
 // holds its part of the gates, so a word's projection is computed once however often it occurs.
@@ -100,7 +104,7 @@ func (g *Graph) Pool(states Tensor, forest *Forest, sequences *Groups) Tensor {
 	weightsOf := func(i int) []float32 { return weights[paths.Start(i):] }
 	return g.apply("pool", sequences, size{sequences.Capacity, states.cols}, []Tensor{states},
 		func(y matrix, x []matrix) {
-			weights, pooled = atLeast(weights, len(paths.Values())), y
+			weights, pooled = slices.Grow(weights[:0], len(paths.Values()))[:len(paths.Values())], y
 			for i := range y.Rows {
 				kernel.Pool(y.Row(i), x[0], paths.At(i), weightsOf(i))
 			}
