@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the programs that only the tests need, if they are missing: Chromium, and gcc with a C library.
+# Installs the programs that only the tests need, if they are missing: Chromium, gcc with a C library, and
+# what the tests of the GPU code take of CUDA.
 set -euo pipefail
 
 has() { command -v "$1" >/dev/null; }
@@ -10,6 +11,19 @@ has_chromium() {
 }
 
 has_gcc() { echo '#include <stdio.h>' | gcc -fsyntax-only -xc - 2>/dev/null; }
+
+# NVRTC, and the headers of the driver and cuBLAS. Without --no-deps, cuBLAS itself would add 400 MB.
+cuda=$(cd "$(dirname "$0")/.." && pwd)/.cache/cuda
+if [[ -e $cuda/installed ]]; then
+  :
+elif [[ $(uname -sm) == 'Linux x86_64' ]] && has micromamba; then
+  rm -rf "$cuda"
+  micromamba create --yes --quiet --prefix "$cuda" --channel conda-forge --no-deps cuda-version=13.0 \
+    cuda-nvrtc=13.0 cuda-nvrtc-dev=13.0 libcublas-dev=13.1.0 cuda-{cccl,crt-dev,cudart-dev,driver-dev}_linux-64=13.0
+  touch "$cuda/installed"
+else
+  echo "The tests of the GPU code will be skipped: they need micromamba and g++, on x86-64 Linux." >&2
+fi
 
 if has_chromium && has_gcc; then
   exit 0
