@@ -2,7 +2,12 @@
 // that has them. internal/cuda is the other.
 package device
 
-import "cmend/internal/kernel"
+import (
+	"slices"
+	"unsafe"
+
+	"cmend/internal/kernel"
+)
 
 // Matrix lies in a device's memory unless it is called host. Its views work on any device, but only the
 // CPU's Data can be read or written directly.
@@ -160,10 +165,16 @@ func (s *Scope) keep(m Matrix) Matrix {
 	return m
 }
 
+// Free frees a matrix early, as a scope within this one does.
+func (s *Scope) Free(m Matrix) {
+	s.made = slices.DeleteFunc(s.made, func(made Matrix) bool { return unsafe.SliceData(made.Data) == unsafe.SliceData(m.Data) })
+	s.Device.Free(m)
+}
+
 // Close frees the matrices.
 func (s *Scope) Close() {
 	for _, m := range s.made {
-		s.Free(m)
+		s.Device.Free(m)
 	}
 	s.made = nil
 }
