@@ -87,7 +87,7 @@ func TestKernelsCompileWithNVRTC(t *testing.T) {
 	if err := cuda.LoadToolkit(compiler, "NVRTC", "libnvrtc.so.%d", 14); err != nil {
 		t.Fatal(err)
 	}
-	const unknown = 76 // so it gets PTX for 7.5, the oldest. The stand-in asks for machine code.
+	const unknown = 76 // so it gets PTX for 7.5, the oldest
 	ptx, err := cuda.CompileFor(compiler, cuda.Source(), unknown)
 	if err != nil {
 		t.Fatal(err)
@@ -96,6 +96,9 @@ func TestKernelsCompileWithNVRTC(t *testing.T) {
 		if text := string(ptx); !strings.Contains(text, "\n"+want+"\n") && !strings.Contains(text, ".entry "+want+"(") {
 			t.Errorf("the PTX lacks %s", want)
 		}
+	}
+	if code, err := cuda.CompileFor(compiler, cuda.Source(), 90); err != nil || !strings.HasPrefix(string(code), "\x7fELF") {
+		t.Errorf("9.0 gets %.20q and %v, want machine code", code, err)
 	}
 	_, err = cuda.CompileFor(compiler, "mistake", 90)
 	expectError(t, err, "sm_90", "kernels.cu(1)")

@@ -76,13 +76,14 @@ CUresult cuMemGetInfo(size_t *free, size_t *total) { *free = capacity - used, *t
 CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice) { *pool = (CUmemoryPool)3; return CUDA_SUCCESS; }
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute, void *to) { REQUIRE(pool && to); return CUDA_SUCCESS; }
 
+// NVRTC does not know 7.6, so it stops at PTX, which takes half the time.
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice) {
-	*value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0;
+	*value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 7 : 6;
 	return CUDA_SUCCESS;
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-	REQUIRE(current == theContext && memcmp(image, "\177ELF", 4) == 0);
+	REQUIRE(current == theContext && strstr((const char *)image, ".target sm_75"));
 	*module = (CUmodule)&kernels;
 	return CUDA_SUCCESS;
 }
