@@ -35,7 +35,7 @@ func newJobs(config Config, limits limits, metrics *metrics) *jobs {
 		sandbox: newLazySandbox(config, limits.starting),
 		metrics: metrics,
 	}
-	quick := tier{engine: engine.Engine{Proposer: config.Proposer}, checker: "quick", compiler: "starting"}
+	quick := tier{engine: engine.Engine{Proposer: config.Proposer, Second: config.Second, Alone: config.Alone}, checker: "quick", compiler: "starting"}
 	if config.ForbidCode {
 		quick.compiler = "forbidden"
 	} else if config.StartCompiler == nil {

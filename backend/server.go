@@ -22,8 +22,11 @@ import (
 // Config is what a server is made of.
 type Config struct {
 	// Page holds the files of dist/.
-	Page     fs.FS
+	Page fs.FS
+	// Proposer, Second and Alone are those of engine.Engine.
 	Proposer engine.Proposer
+	Second   engine.Proposer
+	Alone    engine.Repairer
 	Dialect  source.Dialect
 	// Tests and Compare are for the page, and for a locate that brings none of its own.
 	Tests   []run.Test

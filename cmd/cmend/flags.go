@@ -5,23 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"cmend/internal/cc"
 	"cmend/internal/course"
+	"cmend/internal/device"
 	"cmend/internal/engine"
-	"cmend/internal/model/weights"
+	"cmend/internal/model/sequence"
 	"cmend/internal/sandbox"
 	"cmend/internal/source"
 	"cmend/internal/syntax"
-	"cmend/internal/textfile"
 )
 
 // engineFlags choose the proposer, the checker and the dialect. A command embeds them.
 type engineFlags struct {
 	Quick   bool     `help:"Use only cmend's own checker: faster, but no real compiler confirms the answer."`
 	CC      string   `name:"cc" placeholder:"COMPILER" help:"Judge with this installed compiler, such as gcc, in place of the built-in clang."`
-	Model   string   `default:"edit" placeholder:"NAME" help:"What proposes the fixes: edit (the default), frequency, or the path of a .safetensors file."`
+	Model   string   `default:"edit" placeholder:"NAME" help:"What proposes the fixes: edit (the default), edit-alone (without the line rewriter), deepfix, frequency, or the file or folder that cmend train wrote."`
 	Config  string   `placeholder:"FILE" predictor:"toml" help:"The course file. By default, the nearest cmend.toml."`
 	Include []string `short:"I" sep:"none" placeholder:"DIR" predictor:"folder" help:"Look for headers in this folder too. May be repeated."`
 }
@@ -39,29 +38,17 @@ func (f engineFlags) Validate() error {
 	return nil
 }
 
-// quickEngine returns the quick tier. Setting its Compiler makes it the full tier.
+// quickEngine returns the quick tier, on the CPU. Setting its Compiler makes it the full tier.
 func (f engineFlags) quickEngine() (engine.Engine, error) {
-	proposer, err := loadProposer(f.Model)
+	return f.engineOn(func(m *sequence.Model) sequence.Decoder { return m.On(device.CPU{}) })
+}
+
+func (f engineFlags) engineOn(start func(*sequence.Model) sequence.Decoder) (engine.Engine, error) {
+	e, err := models{start: start, quick: f.Quick}.load(f.Model)
 	if err != nil {
 		return engine.Engine{}, fmt.Errorf("--model %s: %w", f.Model, err)
 	}
-	return engine.Engine{Proposer: proposer}, nil
-}
-
-func loadProposer(name string) (engine.Proposer, error) {
-	switch {
-	case name == "edit":
-		return engine.LoadProposer(weights.Edit)
-	case name == "frequency":
-		return engine.FrequencyProposer(weights.Edit)
-	case filepath.Ext(name) != ".safetensors":
-		return nil, errors.New("there is no such model; choose edit, frequency, or the path of a .safetensors file")
-	}
-	file, err := os.ReadFile(name)
-	if err != nil {
-		return nil, textfile.Plain(err)
-	}
-	return engine.LoadProposer(file)
+	return e, nil
 }
 
 // startCompiler returns the full tier's compiler once it is ready, which for clang's first start takes

@@ -22,7 +22,7 @@ type commandLine struct {
 	Locate     locateCommand             `cmd:"" help:"Find the line that makes a program fail its tests."`
 	Explain    explainCommand            `cmd:"" help:"Explain a kind of mistake, with an example."`
 	Serve      serveCommand              `cmd:"" help:"Serve the web page and the API."`
-	Train      trainCommand              `cmd:"" help:"Train an edit model on C programs."`
+	Train      trainCommand              `cmd:"" help:"Train a model on C programs."`
 	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion in bash, zsh or fish."`
 
 	Version kong.VersionFlag `help:"Print cmend's version."`

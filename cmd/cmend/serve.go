@@ -17,6 +17,7 @@ import (
 	"cmend/internal/assets"
 	"cmend/internal/cc"
 	"cmend/internal/engine"
+	"cmend/internal/model/sequence"
 	"cmend/internal/run"
 	"cmend/internal/sandbox"
 )
@@ -26,7 +27,8 @@ type serveCommand struct {
 	Classroom   bool     `help:"Serve the whole local network, on port 8080 unless --addr says otherwise, and print the address and a QR code for the room."`
 	AllowOrigin []string `placeholder:"ORIGIN" help:"Let pages of this site, such as https://cs.example.edu, use the API. May be repeated."`
 
-	Flags engineFlags `embed:""`
+	Flags  engineFlags `embed:""`
+	Device deviceFlags `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -93,7 +95,11 @@ func (c *serveCommand) config() (backend.Config, error) {
 	if err != nil {
 		return backend.Config{}, err
 	}
-	quick, err := c.Flags.quickEngine()
+	chosen, err := c.Device.open(os.Stderr)
+	if err != nil {
+		return backend.Config{}, err
+	}
+	quick, err := c.Flags.engineOn(func(m *sequence.Model) sequence.Decoder { return m.Serve(chosen.Device, chosen.Failed) })
 	if err != nil {
 		return backend.Config{}, err
 	}
@@ -105,6 +111,8 @@ func (c *serveCommand) config() (backend.Config, error) {
 	return backend.Config{
 		Page:         page,
 		Proposer:     quick.Proposer,
+		Second:       quick.Second,
+		Alone:        quick.Alone,
 		Dialect:      course.Dialect,
 		Tests:        tests,
 		Compare:      course.Compare,

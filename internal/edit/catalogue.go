@@ -40,6 +40,7 @@ const (
 	Square       Action = "square"
 	SplitOperand Action = "split-operand"
 	CompleteLoop Action = "complete-loop"
+	Rewritten    Action = "rewrite"
 )
 
 // NameUse says what an edit does with a name, if it takes one. Models know it by number.

@@ -55,6 +55,15 @@ type Engine struct {
 	Proposer Proposer
 	// Compiler makes this the full tier. Without one it is the quick tier.
 	Compiler Compiler
+	// Second, unless it is nil, proposes where the full tier is not sure of Proposer's repair.
+	Second Proposer
+	// Alone, unless it is nil, repairs in place of the proposers and the search.
+	Alone Repairer
+}
+
+// Repairer is a whole method of repair. Its compiler may be nil.
+type Repairer interface {
+	Repair(ctx context.Context, program *syntax.Program, compiler Compiler) (repair.Result, error)
 }
 
 // LoadProposer reads the edit model from a safetensors file's bytes, float32 or int8.
@@ -107,6 +116,9 @@ func (e Engine) Fix(ctx context.Context, request Request) (Answer, error) {
 		if answer = r.withhold(r.answer(result), help); result.Confirmed {
 			answer.Checker = e.Compiler.Name()
 		}
+		if result.Skipped != "" {
+			answer.Warnings = slices.Insert(answer.Warnings, 0, r.finding(explain.File(result.Skipped, source.Span{}), nil))
+		}
 	}
 	if request.UTF16 {
 		answer.Warnings = slices.Insert(answer.Warnings, 0, r.finding(explain.File("utf-16", source.Span{}), nil))
@@ -122,11 +134,16 @@ func (e Engine) search(ctx context.Context, program *syntax.Program) (repair.Res
 		}
 		return repair.Result{Repair: verdict}, err
 	}
-	budget := repair.Quick
-	if e.Compiler != nil {
-		budget = repair.Full
+	if e.Alone != nil {
+		return e.Alone.Repair(ctx, program, e.Compiler)
 	}
-	result, err := repair.Search(ctx, program, noTurbo{e.Proposer}, e.Compiler, budget)
+	budget, second := repair.Quick, Proposer(nil)
+	if e.Compiler != nil {
+		if budget = repair.Full; e.Second != nil {
+			second = noTurbo{e.Second}
+		}
+	}
+	result, err := repair.Search(ctx, program, noTurbo{e.Proposer}, second, e.Compiler, budget)
 	// A header that is only misspelt is no longer missing by now.
 	if missing := missingHeaders(result.Errors); len(missing) > 0 {
 		return e.withoutHeaders(ctx, program, missing)

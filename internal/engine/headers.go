@@ -23,7 +23,7 @@ func (e Engine) withoutHeaders(ctx context.Context, program *syntax.Program, mis
 	for _, header := range missing {
 		dialect.Headers[header.Name] = ""
 	}
-	result, err := repair.Search(ctx, syntax.Check(program.Text, dialect), noNames{e.Proposer}, nil, repair.Quick)
+	result, err := repair.Search(ctx, syntax.Check(program.Text, dialect), noNames{e.Proposer}, nil, nil, repair.Quick)
 	if err != nil {
 		return repair.Result{}, err
 	}

@@ -145,7 +145,7 @@ func TestExamplesAreWrongBeforeAndRightAfter(t *testing.T) {
 	for _, code := range Codes() {
 		lesson, _ := Lookup(code)
 		if lesson.Before == "" {
-			if !slices.Contains([]string{"utf-16", string(source.CompilerError), string(source.ClangOnly)}, code) {
+			if !slices.Contains([]string{"utf-16", "too-long-for-deepfix", "too-many-names-for-deepfix", string(source.CompilerError), string(source.ClangOnly)}, code) {
 				t.Errorf("[%s] has no example", code)
 			}
 			continue

@@ -46,6 +46,7 @@ var byAction = map[edit.Action]func(site) string{
 	edit.Square:       always("power"),
 	edit.SplitOperand: site.splitOperand,
 	edit.CompleteLoop: always("for-semicolons/short"),
+	edit.Rewritten:    always(""),
 }
 
 func always(key string) func(site) string { return func(site) string { return key } }

@@ -33,6 +33,8 @@ type Proposal struct {
 // Network proposes what the edit model does, and what a few rules know better.
 type Network struct {
 	Model *model.Model
+	// Revise, unless it is nil, may add to the model's proposals and rank them anew.
+	Revise func(o *outline.Outline, problem syntax.Problem, proposals []Proposal) []Proposal
 }
 
 // Propose returns at most limit edits, the likeliest first.
@@ -42,7 +44,10 @@ func (n Network) Propose(o *outline.Outline, problem syntax.Problem, limit int) 
 	proposals := best(o, window, reading.Edits(), limit, func(position int, use edit.NameUse, names []edit.Name) []float32 {
 		return reading.Names(position, feature.Names(o, window[position], use, names))
 	})
-	return applyRules(o, problem, proposals)
+	if n.Revise != nil {
+		proposals = n.Revise(o, problem, proposals)
+	}
+	return applyRules(o, problem, proposals[:min(len(proposals), limit)])
 }
 
 // Calibrated is true: the model is trained to give probabilities.

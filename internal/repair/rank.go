@@ -38,15 +38,23 @@ type Calibration struct {
 	Believed float64 `json:"believed"`
 }
 
-//go:embed calibration.json
-var calibrationFile []byte
+var (
+	//go:embed calibration.json
+	firstFile []byte
+	//go:embed calibration-second.json
+	secondFile []byte
 
-var calibration = sync.OnceValue(func() (c Calibration) {
-	if err := json.Unmarshal(calibrationFile, &c); err != nil {
-		panic("calibration.json: " + err.Error()) // it is part of the source
+	// The first is for the edit model alone, and the second for it with the line rewriter.
+	firstCalibration  = sync.OnceValue(func() Calibration { return parseCalibration(firstFile) })
+	secondCalibration = sync.OnceValue(func() Calibration { return parseCalibration(secondFile) })
+)
+
+func parseCalibration(file []byte) (c Calibration) {
+	if err := json.Unmarshal(file, &c); err != nil {
+		panic("calibration: " + err.Error()) // it is part of the source
 	}
 	return c
-})
+}
 
 // Option is one whole repair, as the ranking sees it.
 type Option struct {

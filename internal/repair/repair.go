@@ -58,6 +58,8 @@ type Step struct {
 	Sure bool
 	// Rivals are, if it is not sure, the other likely ways past the same error, the likeliest first. They have no rivals of their own.
 	Rivals []Step
+	// Attention has the weight that each token of Before had for a network that chose the step, if it came with one.
+	Attention []float32
 }
 
 // Repair is a program with some steps made.
@@ -76,13 +78,23 @@ type Repair struct {
 type Result struct {
 	Repair
 	Alternatives []string
+	// Skipped is the code of the reason why a model did not read the program, if it did not.
+	Skipped string
 }
 
 // Search repairs a program. The quick checker judges every step; compiler, unless it is nil, has the last word.
-func Search(ctx context.Context, program *syntax.Program, proposer Proposer, compiler Compiler, budget Budget) (Result, error) {
+// second, unless it is nil, searches anew where proposer's best repair is not sure.
+func Search(ctx context.Context, program *syntax.Program, proposer, second Proposer, compiler Compiler, budget Budget) (Result, error) {
 	s := newSearch(program, proposer, budget)
 	if err := s.run(ctx); err != nil {
 		return Result{}, err
+	}
+	if _, sure, _ := s.offer(); !sure && second != nil && len(program.Tokens) <= usualTokens {
+		s = newSearch(program, second, budget)
+		s.calibration = secondCalibration()
+		if err := s.run(ctx); err != nil {
+			return Result{}, err
+		}
 	}
 	if compiler != nil {
 		if err := s.confirm(ctx, compiler); err != nil {

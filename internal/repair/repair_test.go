@@ -29,7 +29,7 @@ func trained(t testing.TB) *model.Model {
 
 func searched(t testing.TB, text string, compiler Compiler) Result {
 	t.Helper()
-	result, err := Search(t.Context(), syntax.Check(text, source.Dialect{}), propose.Network{Model: trained(t)}, compiler, Full)
+	result, err := Search(t.Context(), syntax.Check(text, source.Dialect{}), propose.Network{Model: trained(t)}, nil, compiler, Full)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -201,7 +201,7 @@ func TestTheCompilerHasTheLastWord(t *testing.T) {
 
 func TestWarningsAsErrorsGetTheirOfferedFix(t *testing.T) {
 	text := "int main(void) {\n    puts(\"hi\");\n}\n"
-	result, err := Search(t.Context(), syntax.Check(text, source.Dialect{WarningsAsErrors: true}), propose.Network{Model: trained(t)}, nil, Quick)
+	result, err := Search(t.Context(), syntax.Check(text, source.Dialect{WarningsAsErrors: true}), propose.Network{Model: trained(t)}, nil, nil, Quick)
 	if err != nil || result.Program.Text != "#include <stdio.h>\n"+text {
 		t.Errorf("got %q, %v", result.Program.Text, err)
 	}
@@ -210,7 +210,7 @@ func TestWarningsAsErrorsGetTheirOfferedFix(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Search(ctx, syntax.Check(program("n++"), source.Dialect{}), propose.Network{Model: trained(t)}, nil, Quick); !errors.Is(err, context.Canceled) {
+	if _, err := Search(ctx, syntax.Check(program("n++"), source.Dialect{}), propose.Network{Model: trained(t)}, nil, nil, Quick); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -218,8 +218,8 @@ func TestCancelling(t *testing.T) {
 // checkRepair checks what holds for any text: the steps alone make the result, and the search is repeatable.
 func checkRepair(t *testing.T, text string, proposer Proposer) {
 	before := syntax.Check(text, source.Dialect{})
-	result, err := Search(t.Context(), before, proposer, nil, Quick)
-	again, _ := Search(t.Context(), before, proposer, nil, Quick)
+	result, err := Search(t.Context(), before, proposer, nil, nil, Quick)
+	again, _ := Search(t.Context(), before, proposer, nil, nil, Quick)
 	if err != nil || again.Program.Text != result.Program.Text || !reflect.DeepEqual(again.Alternatives, result.Alternatives) {
 		t.Fatalf("%q: two searches differ, or fail: %v", text, err)
 	}

@@ -38,14 +38,14 @@ func (s *search) offer() (best *state, sure bool, others []*state) {
 	if cleaned := s.reached[0]; cleaned.passes() {
 		return cleaned, true, nil
 	}
-	groups := calibration().Rank(s.options())
+	groups := s.calibration.Rank(s.options())
 	for _, group := range groups {
 		others = append(others, group.state)
 	}
 	if len(groups) > 0 {
-		confidence, calibrated := calibration().Confident(groups[0]), s.proposer.Calibrated()
-		if confidence >= calibration().Believed || !calibrated {
-			return others[0], calibrated && confidence >= calibration().Sure, others[1:min(len(others), maxAlternatives+1)]
+		confidence, calibrated := s.calibration.Confident(groups[0]), s.proposer.Calibrated()
+		if confidence >= s.calibration.Believed || !calibrated {
+			return others[0], calibrated && confidence >= s.calibration.Sure, others[1:min(len(others), maxAlternatives+1)]
 		}
 	}
 	return s.partial(), false, others[:min(len(others), maxAlternatives)]

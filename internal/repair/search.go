@@ -37,10 +37,11 @@ const (
 
 // search is best first: it always checks the candidate whose repair promises to be the likeliest.
 type search struct {
-	proposer Proposer
-	budget   Budget
-	root     *state
-	queue    []candidate // the most promising last
+	proposer    Proposer
+	calibration Calibration
+	budget      Budget
+	root        *state
+	queue       []candidate // the most promising last
 	// shelved holds the candidates that were set aside when the search committed to a step.
 	shelved   []candidate
 	committed *state
@@ -53,7 +54,7 @@ type search struct {
 func newSearch(program *syntax.Program, proposer Proposer, budget Budget) *search {
 	budget.Checks = min(budget.Checks, max(budget.Checks*usualTokens/len(program.Tokens), fewestChecks))
 	s := &search{proposer: proposer, budget: budget, root: newState(program), seen: map[uint64]bool{fingerprint(program.Tokens): true}}
-	s.committed = s.root
+	s.calibration, s.committed = firstCalibration(), s.root
 	s.add(s.cleanPaste(s.root))
 	return s
 }

@@ -10,7 +10,6 @@ import (
 	"cmend/internal/source"
 	"cmend/internal/syntax"
 	"cmend/training/corrupt"
-	"cmend/training/example"
 	"cmend/training/label"
 )
 
@@ -21,21 +20,25 @@ const (
 	flatShare      = 0.15 // of programs, which lose their layout
 )
 
+// Labeller makes examples of the first errors of broken, at most limit of them.
+type Labeller[E any] func(broken, fixed *syntax.Program, limit int) []E
+
 // Corpus mixes real mistakes with correct programs that are given one.
-type Corpus struct {
+type Corpus[E any] struct {
+	label     Labeller[E]
 	seed      uint64
 	correct   [][]string // one list for each source
 	weights   []float64  // of the sources, summing to 1
-	real      []example.Example
-	flat      []example.Example // the real mistakes again, in programs without layout
+	real      []E
+	flat      []E // the real mistakes again, in programs without layout
 	corrupter corrupt.Corrupter
 	digest    []byte
 }
 
 // New labels the pairs, and keeps the programs that compile. Each of sources is one file or folder. A source's
 // share of the corrupted programs goes by the square root of its size, so that a huge one does not drown a course.
-func New(sources [][]Program, seed uint64) (*Corpus, error) {
-	c, hash, total := &Corpus{seed: seed}, sha256.New(), 0.0
+func New[E any](label Labeller[E], sources [][]Program, seed uint64) (*Corpus[E], error) {
+	c, hash, total := &Corpus[E]{label: label, seed: seed}, sha256.New(), 0.0
 	for _, programs := range sources {
 		var correct []string
 		for _, program := range programs {
@@ -60,7 +63,7 @@ func New(sources [][]Program, seed uint64) (*Corpus, error) {
 }
 
 // add learns from a program's mistakes, if it has a fix, and returns its correct text, if it has one.
-func (c *Corpus) add(program Program) (correct string) {
+func (c *Corpus[E]) add(program Program) (correct string) {
 	if len(program.Code) > longestProgram || len(program.target()) > longestProgram {
 		return ""
 	}
@@ -69,12 +72,10 @@ func (c *Corpus) add(program Program) (correct string) {
 		broken := fixed
 		if fixed = check(program.target()); len(fixed.Errors) == 0 {
 			for _, step := range label.Steps(broken, fixed, stepsPerPair) {
-				c.real = append(c.real, step.Example)
 				c.corrupter.Learn(step)
 			}
-			for _, step := range label.Steps(check(corrupt.Flatten(broken)), fixed, stepsPerPair) {
-				c.flat = append(c.flat, step.Example)
-			}
+			c.real = append(c.real, c.label(broken, fixed, stepsPerPair)...)
+			c.flat = append(c.flat, c.label(check(corrupt.Flatten(broken)), fixed, stepsPerPair)...)
 		}
 	}
 	if len(fixed.Errors) > 0 || len(fixed.Bodies) == 0 || fixed.Tokens[fixed.Bodies[0].Close].Kind != syntax.RBrace {
@@ -86,10 +87,10 @@ func (c *Corpus) add(program Program) (correct string) {
 func check(text string) *syntax.Program { return syntax.Check(text, source.Dialect{}) }
 
 // Real returns the examples of real mistakes.
-func (c *Corpus) Real() []example.Example { return c.real }
+func (c *Corpus[E]) Real() []E { return c.real }
 
 // Programs counts the correct programs.
-func (c *Corpus) Programs() (n int) {
+func (c *Corpus[E]) Programs() (n int) {
 	for _, list := range c.correct {
 		n += len(list)
 	}
@@ -97,11 +98,11 @@ func (c *Corpus) Programs() (n int) {
 }
 
 // Digest identifies the data.
-func (c *Corpus) Digest() string { return fmt.Sprintf("%x", c.digest[:8]) }
+func (c *Corpus[E]) Digest() string { return fmt.Sprintf("%x", c.digest[:8]) }
 
 // Draw returns example i of an endless stream that depends only on the data and the seed. realShare of the
 // examples are real mistakes, or fewer if those are not plenty. It is safe for concurrent use.
-func (c *Corpus) Draw(i int, realShare float64) example.Example {
+func (c *Corpus[E]) Draw(i int, realShare float64) E {
 	random := rand.New(rand.NewPCG(c.seed, uint64(i)))
 	if random.Float64() < realShare*min(float64(len(c.real))/plentyReal, 1) {
 		if len(c.flat) > 0 && random.Float64() < flatShare {
@@ -116,14 +117,14 @@ func (c *Corpus) Draw(i int, realShare float64) example.Example {
 			for mistakes < 4 && random.Float64() < 0.25 {
 				mistakes++
 			}
-			if steps := label.Steps(check(c.corrupter.Corrupt(program, mistakes, random)), program, 1); len(steps) > 0 {
-				return steps[0].Example
+			if examples := c.label(check(c.corrupter.Corrupt(program, mistakes, random)), program, 1); len(examples) > 0 {
+				return examples[0]
 			}
 		}
 	}
 }
 
-func (c *Corpus) pick(random *rand.Rand) *syntax.Program {
+func (c *Corpus[E]) pick(random *rand.Rand) *syntax.Program {
 	k := 0
 	for left := random.Float64() - c.weights[0]; left > 0 && k+1 < len(c.weights); left -= c.weights[k] {
 		k++

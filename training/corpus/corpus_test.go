@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cmend/internal/feature"
+	"cmend/training/label"
 	"cmend/training/network"
 )
 
@@ -23,7 +24,7 @@ func write(t *testing.T, files map[string]string) string {
 }
 
 func TestDrawsAreValidVariedAndRepeatable(t *testing.T) {
-	c, _, err := Load([]string{"../../testdata/programs"}, nil, 1)
+	c, _, err := Load(label.Edits, []string{"../../testdata/programs"}, nil, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +49,7 @@ func TestAFolderGivesProgramsAndPairs(t *testing.T) {
 		"a.c": "\ufeffint main() {\r\n  return 0\r\n}", "a.fixed.c": "int main() {\n  return 0;\n}",
 		"B.C": "int main() {}", "broken.c": "int main( {", "notes.txt": "int main() {}",
 	})
-	c, _, err := Load([]string{folder}, nil, 1)
+	c, _, err := Load(label.Edits, []string{folder}, nil, 1)
 	if err != nil || c.Programs() != 2 || len(c.Real()) != 1 {
 		t.Fatalf("got %+v, %v; want two programs and one real mistake", c, err)
 	}
@@ -57,7 +58,7 @@ func TestAFolderGivesProgramsAndPairs(t *testing.T) {
 func TestBadDataNamesItsCause(t *testing.T) {
 	folder := write(t, map[string]string{"rows.jsonl": "{\"code\": \"int main() {}\"}\r\n\r\n{\"code\": 3}\n", "plain.jsonl.gz": "not gzipped at all", "a.txt": ""})
 	for name, want := range map[string]string{"rows.jsonl": "row 2", "plain.jsonl.gz": "gzip", "a.txt": "neither a folder", "": "nothing to learn", "gone": "gone"} {
-		if _, _, err := Load([]string{filepath.Join(folder, name)}, nil, 1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Load(label.Edits, []string{filepath.Join(folder, name)}, nil, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", name, err, want)
 		}
 	}

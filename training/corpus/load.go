@@ -1,10 +1,6 @@
 package corpus
 
-import (
-	"slices"
-
-	"cmend/training/example"
-)
+import "slices"
 
 const (
 	heldBack    = 20 // one program in this many, when no dev set is given
@@ -13,22 +9,15 @@ const (
 
 // Load reads the corpus to train on, and the examples to score the model on: the real mistakes in devPaths,
 // made up to a fair number with corrupted programs.
-func Load(trainPaths, devPaths []string, seed uint64) (train *Corpus, dev []example.Example, err error) {
-	trainSources, err := readAll(trainPaths)
+func Load[E any](label Labeller[E], trainPaths, devPaths []string, seed uint64) (train *Corpus[E], dev []E, err error) {
+	trainSources, devSources, err := Split(trainPaths, devPaths)
 	if err != nil {
 		return nil, nil, err
 	}
-	devSources, err := readAll(devPaths)
-	if err != nil {
+	if train, err = New(label, trainSources, seed); err != nil {
 		return nil, nil, err
 	}
-	if len(devPaths) == 0 {
-		trainSources, devSources = holdBack(trainSources)
-	}
-	if train, err = New(trainSources, seed); err != nil {
-		return nil, nil, err
-	}
-	scored, err := New(devSources, seed+1)
+	scored, err := New(label, devSources, seed+1)
 	if err != nil && len(devPaths) > 0 {
 		return nil, nil, err
 	} else if err != nil { // too few programs to hold any back
@@ -39,6 +28,19 @@ func Load(trainPaths, devPaths []string, seed uint64) (train *Corpus, dev []exam
 		dev = append(dev, scored.Draw(i, 0))
 	}
 	return train, dev, nil
+}
+
+// Split reads the programs of each path. With no devPaths, it holds some of the others back.
+func Split(trainPaths, devPaths []string) (train, dev [][]Program, err error) {
+	if train, err = readAll(trainPaths); err != nil {
+		return nil, nil, err
+	}
+	if len(devPaths) == 0 {
+		train, dev = holdBack(train)
+		return train, dev, nil
+	}
+	dev, err = readAll(devPaths)
+	return train, dev, err
 }
 
 func readAll(paths []string) (sources [][]Program, err error) {

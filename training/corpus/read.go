@@ -24,6 +24,8 @@ type Program struct {
 	Fixed string `json:"fixed"`
 	// Nearest is a compiling program of the same student's. It stands in for Fixed, with more noise.
 	Nearest string `json:"nearest_compiling"`
+	// Task names the exercise, if that is known.
+	Task string `json:"task"`
 }
 
 func (p Program) target() string { return cmp.Or(p.Fixed, p.Nearest) }

@@ -21,7 +21,7 @@ type habit struct {
 
 // Learn adds a student's mistake to those that are copied. Mistakes of names and braces are not local, and are left to the list.
 func (c *Corrupter) Learn(step label.Step) {
-	first, wrong, right := label.Trim(step.Before.Tokens, step.After.Tokens)
+	first, wrong, right := syntax.Trim(step.Before.Tokens, step.After.Tokens)
 	if first == 0 || len(wrong) > longestHabit || len(right) > longestHabit || first+len(right) >= len(step.After.Tokens)-1 ||
 		step.Action == edit.Rename || step.Action == edit.Declare ||
 		len(wrong) == 0 && len(right) == 1 && (right[0].Kind == syntax.Semicolon || right[0].Kind == syntax.RBrace) {

@@ -13,18 +13,6 @@ const (
 	maxCells    = 1 << 22
 )
 
-// Trim returns how many tokens two programs share at the start, and what is left of each between that and their shared end.
-func Trim(a, b []syntax.Token) (prefix int, restA, restB []syntax.Token) {
-	for prefix < len(a) && prefix < len(b) && a[prefix].Text == b[prefix].Text {
-		prefix++
-	}
-	a, b = a[prefix:], b[prefix:]
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1].Text == b[len(b)-1].Text {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return prefix, a, b
-}
-
 // table holds the edit distance from each start of a to each start of b, in rows of len(b)+1.
 func table(a, b []syntax.Token) []int32 {
 	width := len(b) + 1
@@ -49,7 +37,7 @@ func table(a, b []syntax.Token) []int32 {
 // distance counts the tokens to insert, delete or replace to turn a into b, up to limit. It follows only the
 // diagonals of the table that so few changes can reach (Ukkonen, 1985).
 func distance(a, b []syntax.Token, limit int) int {
-	_, a, b = Trim(a, b)
+	_, a, b = syntax.Trim(a, b)
 	goal := len(b) - len(a)
 	// furthest[limit+1+k] is how far into a the diagonal j - i = k has come.
 	furthest, last := slices.Repeat([]int{-2}, 2*limit+3), slices.Repeat([]int{-2}, 2*limit+3)
@@ -96,7 +84,7 @@ func (al alignment) hunkAt(token int) hunk {
 const reach = 4
 
 func align(from, to []syntax.Token) (alignment, bool) {
-	prefix, a, b := Trim(from, to)
+	prefix, a, b := syntax.Trim(from, to)
 	if len(a)*len(b) > maxCells || distance(a, b, maxDistance) == maxDistance {
 		return alignment{}, false
 	}

@@ -8,6 +8,7 @@ import (
 	"cmend/internal/edit"
 	"cmend/internal/feature"
 	"cmend/internal/outline"
+	"cmend/internal/propose"
 	"cmend/internal/repair"
 	"cmend/internal/source"
 	"cmend/internal/syntax"
@@ -18,6 +19,7 @@ import (
 type Step struct {
 	Example       example.Example
 	Action        edit.Action
+	Proposal      propose.Proposal // one of the right ones
 	Before, After *syntax.Program
 }
 
@@ -33,23 +35,30 @@ type choice struct {
 // it takes over the change as it is and goes on to the next error.
 func Steps(broken, fixed *syntax.Program, limit int) (steps []Step) {
 	for ; len(broken.Errors) > 0 && limit > 0; limit-- {
-		al, ok := align(broken.Tokens, fixed.Tokens)
+		l, ok := newLabeller(broken, fixed)
 		if !ok {
 			break
 		}
-		o, problem := outline.New(broken), broken.Errors[0]
-		l := labeller{o, fixed, problem, feature.Window(o, problem), al, new([]syntax.Token)}
 		if step, ok := l.step(); ok {
 			steps, broken = append(steps, step), step.After
 		} else if limit > 1 {
-			broken = l.takeOver()
+			broken = l.after(l.takeOver())
 		}
 	}
 	return steps
 }
 
-// takeOver returns the program with the fixed one's text for the hunk nearest to the error.
-func (l labeller) takeOver() *syntax.Program {
+func newLabeller(broken, fixed *syntax.Program) (_ labeller, ok bool) {
+	al, ok := align(broken.Tokens, fixed.Tokens)
+	if !ok {
+		return labeller{}, false
+	}
+	o, problem := outline.New(broken), broken.Errors[0]
+	return labeller{o, fixed, problem, feature.Window(o, problem), al, new([]syntax.Token)}, true
+}
+
+// takeOver returns the edit that writes the fixed program's text for the hunk nearest to the error.
+func (l labeller) takeOver() []source.Edit {
 	h := l.hunkAt(l.problem.Token)
 	stretch := func(tokens []syntax.Token, first, end int) (span source.Span) {
 		if span.End = tokens[end].Start; first > 0 {
@@ -58,8 +67,7 @@ func (l labeller) takeOver() *syntax.Program {
 		return span
 	}
 	wanted := stretch(l.fixed.Tokens, h.wantedFirst, h.wantedEnd)
-	change := source.Edit{Span: stretch(l.Tokens, h.first, h.end), Text: l.fixed.Text[wanted.Start:wanted.End]}
-	return l.after([]source.Edit{change})
+	return []source.Edit{{Span: stretch(l.Tokens, h.first, h.end), Text: l.fixed.Text[wanted.Start:wanted.End]}}
 }
 
 func (l labeller) after(edits []source.Edit) *syntax.Program {
@@ -94,7 +102,9 @@ func (l labeller) step() (Step, bool) {
 		right = slices.DeleteFunc(closer, func(c choice) bool { return c.distance > closer[0].distance })
 		after = l.after(right[0].edits)
 	}
-	return Step{l.example(right), edit.Catalogue[right[0].kind].Action, l.Program, after}, true
+	c := right[0]
+	proposal := propose.Proposal{Kind: &edit.Catalogue[c.kind], Token: l.window[c.position], Name: c.name, Edits: c.edits}
+	return Step{l.example(right), proposal.Kind.Action, proposal, l.Program, after}, true
 }
 
 type labeller struct {

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"cmend/internal/device"
 	"cmend/training/corpus"
 	"cmend/training/fit"
+	"cmend/training/label"
 )
 
 func TestBothStagesLearnAndResume(t *testing.T) {
@@ -20,11 +22,11 @@ func TestBothStagesLearnAndResume(t *testing.T) {
 		programs = append(programs, corpus.Program{Code: strings.Replace(programs[0].Code, ";\n", "\n", 10), Fixed: programs[0].Code},
 			corpus.Program{Code: strings.Replace(programs[1].Code, ";\n", "\n", 10), Fixed: programs[1].Code})
 	}
-	data, err := corpus.New([][]corpus.Program{programs}, 1)
+	data, err := corpus.New(label.Edits, [][]corpus.Program{programs}, 1)
 	if err != nil || len(data.Real()) < fewestReal {
 		t.Fatal(len(data.Real()), err)
 	}
-	options := Options{Steps: 60, Width: 32, Layers: 1, Seed: 1, Dir: t.TempDir()}
+	options := Options{Device: device.CPU{}, Steps: 60, Width: 32, Layers: 1, Seed: 1, Dir: t.TempDir()}
 	trained, err := Train(t.Context(), options, data, nil)
 	if err != nil {
 		t.Fatal(err)
