@@ -24,6 +24,13 @@ export interface Finding {
   edits: Edit[];
   question: string;
   choices: Choice[];
+  attention?: Glance[];
+}
+
+export interface Glance {
+  start: Place;
+  end: Place;
+  weight: number;
 }
 
 export interface Choice {

@@ -1,7 +1,8 @@
 // One card for each fix, error and warning of an answer. It shows a hint, and the rest as the student asks for it.
 import type { ChangeSet, Text } from "@codemirror/state";
 import type { Pin } from "./anchors";
-import type { Answer, Choice, Finding, Place } from "./answer";
+import type { Answer, Choice, Finding, Glance, Place } from "./answer";
+import { whyHere } from "./attention";
 import { hunksOf, renderDiff } from "./diff";
 import { button, type Child, h, sentence } from "./dom";
 import { icon } from "./icons";
@@ -13,6 +14,7 @@ export const MAX_CARDS = 50;
 export interface Actions {
   apply(changes: ChangeSet): void;
   reveal(place: Place): void;
+  glance(glances: Glance[], on: boolean): void;
 }
 
 export interface Context extends Actions {
@@ -53,15 +55,16 @@ export function renderCards(answer: Answer, context: Context): Pin[] {
 
 /** The engine has left out whatever is beyond the course's step of help, so a card has a step for all it gets. */
 function stepsOf(finding: Finding, context: Context): Step[] {
-  const { hint, message, why, change, question, edits, choices } = finding;
+  const { hint, message, why, change, question, edits, choices, attention } = finding;
   const paragraph = (kind: string, text: string) => text !== "" && h("p", { class: kind }, sentence(text));
   // With no hint, the message is on the closed card already.
   const news = hint === "" || hint === message ? "" : message;
   const explanation = { label: "Explain", render: () => [paragraph("message", news), paragraph("why", why)] };
   const offers = () => [finding, ...choices].map((choice, n) => offer(choice, n, finding.start.line, context));
+  const looked = () => !!attention && whyHere(attention, context.text, (open) => context.glance(attention, open));
   const fix = {
     label: edits.length > 0 ? "Show the fix" : "What to try",
-    render: () => [paragraph("question", question), ...offers()],
+    render: () => [paragraph("question", question), ...offers(), looked()],
   };
   return [...(news || why ? [explanation] : []), ...(change ? [fix] : [])];
 }
@@ -88,6 +91,7 @@ function card(kind: Kind, finding: Finding, context: Context): HTMLElement {
     const stepper = (label: string, to: number, kind: string, content: Child = label) => {
       const go = () => {
         context.opened.set(key, to);
+        if (finding.attention) context.glance(finding.attention, false);
         draw(to);
         // A screen reader reads what has opened, and Tab goes on to its button.
         const target = to > 0 ? [...element.querySelectorAll<HTMLElement>(".step")].at(-1) : undefined;

@@ -13,7 +13,8 @@ import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { type ChangeSet, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import type { Answer, Finding, Place } from "./answer";
+import type { Answer, Finding, Glance, Place } from "./answer";
+import { glancing, setGlances } from "./attention";
 import { sentence } from "./dom";
 import { Margin } from "./margin";
 import { changesTo, LINE_BREAK, offsetOf, textOf, underlineOf } from "./places";
@@ -46,6 +47,7 @@ const COMMON: Extension = [
   syntaxHighlighting(highlightStyle),
   theme,
   shading,
+  glancing,
   EditorView.lineWrapping,
   placeholder("Paste or type a C program, or drop a file here."),
   // The element takes Mod-Enter as it bubbles; here it must only not insert a line.
@@ -73,6 +75,7 @@ export class Editor {
   /** The code as it was given. CodeMirror forgets which line breaks it had. */
   #given = given("");
   #joined: ReturnType<typeof given> | undefined;
+  #glances: Glance[] = [];
   readonly #listener: Listener;
 
   constructor(parent: HTMLElement, root: ShadowRoot, listener: Listener) {
@@ -160,6 +163,13 @@ export class Editor {
     this.#view.dispatch({ effects: setSuspects.of(suspects) });
   }
 
+  /** Paints one fix's attention in place of any other's, or stops painting it. */
+  glance(glances: Glance[], on: boolean): void {
+    if (!on && glances !== this.#glances) return;
+    this.#glances = on ? glances : [];
+    this.#view.dispatch({ effects: setGlances.of(this.#glances) });
+  }
+
   /** Underlines the findings of an answer for the present text. The marks then follow the student's typing. */
   mark(answer: Answer | undefined): void {
     const marks = (findings: Finding[], severity: Diagnostic["severity"]) =>
@@ -168,6 +178,7 @@ export class Editor {
         const message = finding.hint || finding.message;
         return { ...underlineOf(this.text, finding), severity, message, renderMessage: () => sentence(message) };
       });
+    if (this.#glances.length > 0) this.glance([], true);
     const all = answer ? marks([...answer.fixes, ...answer.errors], "error") : [];
     this.#view.dispatch(setDiagnostics(this.#view.state, all.concat(marks(answer?.warnings ?? [], "warning"))));
   }

@@ -1,5 +1,7 @@
 // <c-mend>: its attributes, its members and its part in a form. docs/page.md promises them.
+
 import type { Answer } from "./answer";
+import { withoutAttention } from "./attention";
 import { warmUp } from "./quick";
 import { Workbench } from "./workbench";
 
@@ -111,6 +113,6 @@ export class CMend extends HTMLElement {
   async fix(): Promise<Answer> {
     const { program, checks } = this.#bench;
     while (program.pending) await program.loading;
-    return structuredClone(await checks.ask());
+    return withoutAttention(await checks.ask());
   }
 }

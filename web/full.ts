@@ -38,7 +38,12 @@ export async function fullFix(
   signal?: AbortSignal,
   onSlow?: () => void,
 ): Promise<Answer> {
-  const answer = await ask<Answer>(settings, "fix", { code, confirm: true }, { onSent, signal, onSlow });
+  const answer = await ask<Answer>(
+    settings,
+    "fix",
+    { code, confirm: true, attention: true },
+    { onSent, signal, onSlow },
+  );
   if (!Array.isArray(answer.fixes)) throw new Error(UNREADABLE);
   return answer;
 }

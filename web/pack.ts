@@ -42,7 +42,7 @@ export function onPackChange(listener: (ready: boolean) => void): () => void {
 
 /** As quickFix, with the wider search and clang's verdict. */
 export function packFix(code: string, dialect: object, signal?: AbortSignal): Promise<Answer> {
-  return remote.call({ method: "fix", request: { code }, dialect, limit: WORK_MS, signal });
+  return remote.call({ method: "fix", request: { code, attention: true }, dialect, limit: WORK_MS, signal });
 }
 
 /** engine.Run's request and answer, as JSON. The signal ends the program at once. */

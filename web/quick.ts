@@ -37,5 +37,5 @@ export function warmUp(): Promise<void> {
 
 /** Rejects with the signal's reason, or with a sentence: a Refusal, NoSimd, Outdated or a plain Error. */
 export function quickFix(code: string, dialect: object, signal?: AbortSignal): Promise<Answer> {
-  return remote.call({ method: "fix", request: { code }, dialect, limit: WORK_MS, signal });
+  return remote.call({ method: "fix", request: { code, attention: true }, dialect, limit: WORK_MS, signal });
 }

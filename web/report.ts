@@ -1,6 +1,7 @@
 // What the element shows of a check: the verdict, the cards, and where the code went.
 import type { Pin } from "./anchors";
 import type { Answer } from "./answer";
+import { withoutAttention } from "./attention";
 import { type Actions, renderCards } from "./cards";
 import type { Check, Route } from "./check";
 import { button, h, setUsable } from "./dom";
@@ -43,6 +44,7 @@ export class Report {
         applied();
       },
       reveal: (place) => this.#live !== undefined && editor.reveal(place),
+      glance: (glances, on) => this.#live !== undefined && editor.glance(glances, on),
     };
     this.clear();
   }
@@ -120,7 +122,7 @@ export class Report {
   #fill(answer: Answer | undefined): void {
     this.#answer = answer;
     // A compiler mostly agrees with the quick tier. The cards then stay, as the student may be using one.
-    const drawn = answer && JSON.stringify({ ...answer, checker: "" });
+    const drawn = answer && JSON.stringify({ ...withoutAttention(answer), checker: "" });
     if (drawn !== undefined && drawn === this.#live) return;
     this.#live = drawn;
 

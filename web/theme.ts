@@ -23,6 +23,11 @@ const suspicion = (percent: number) => ({
   boxShadow: `inset ${percent / 4}px 0 var(--keyword)`,
 });
 
+const glance = (percent: number) => ({
+  background: `color-mix(in srgb, var(--accent) ${percent}%, transparent)`,
+  boxShadow: `inset 0 ${-percent / 8}px var(--accent)`,
+});
+
 const dot = (colour: string) => ({ content: "normal", background: colour, borderRadius: "50%" });
 
 export const theme = EditorView.theme({
@@ -38,6 +43,10 @@ export const theme = EditorView.theme({
   ".cm-line.suspicion-2": suspicion(7),
   ".cm-line.suspicion-3": suspicion(10),
   ".cm-line.suspicion-4": suspicion(13),
+  ".glance-1": glance(6),
+  ".glance-2": glance(12),
+  ".glance-3": glance(18),
+  ".glance-4": glance(24),
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.2em", padding: "0 0.6em 0 0.3em" },
   ".cm-gutter-lint": { width: "1.1em" },

@@ -1,4 +1,5 @@
 // The inside of a <c-mend>: joins the editor, the program, the checks and the report.
+import { withoutAttention } from "./attention";
 import { findRoute, type Route } from "./check";
 import { Checks } from "./checks";
 import { h } from "./dom";
@@ -49,7 +50,7 @@ export class Workbench {
       show: (check) => this.#report.show(check),
       answered: (answer) => {
         // Listeners get copies: the cards are drawn from the original.
-        const init = { detail: structuredClone(answer), bubbles: true, composed: true };
+        const init = { detail: withoutAttention(answer), bubbles: true, composed: true };
         host.dispatchEvent(new CustomEvent("cmend-result", init));
       },
     });

@@ -23,6 +23,8 @@ type Request struct {
 	Course json.RawMessage `json:"course,omitempty"`
 	// Confirm asks for a compiler's word even on a sure answer. Only the edge would otherwise do without.
 	Confirm bool `json:"confirm,omitempty"`
+	// Attention asks where the network looked for each fix.
+	Attention bool `json:"attention,omitempty"`
 	// Stdin is for run.
 	Stdin string `json:"stdin,omitempty"`
 	// Tests and Compare are for locate. Each that is left out is the server's course's.
@@ -43,7 +45,7 @@ func (r Request) Program(course engine.Request) (engine.Request, error) {
 	if err != nil {
 		return engine.Request{}, BadRequest(err)
 	}
-	return engine.Request{Code: *r.Code, Dialect: dialect}, nil
+	return engine.Request{Code: *r.Code, Attention: r.Attention, Dialect: dialect}, nil
 }
 
 // Job answers one request, whose Code is not nil, with a value for JSON.

@@ -39,13 +39,13 @@ type batchError struct {
 	Error string          `json:"error"`
 }
 
-func fixBatch(ctx context.Context, tier *tier, in io.Reader, out io.Writer) error {
+func fixBatch(ctx context.Context, tier *tier, attention bool, in io.Reader, out io.Writer) error {
 	dialect, err := tier.flags.servedDialect()
 	if err != nil {
 		return err
 	}
 	return runBatch(in, out, func(row batchRequest, _ []byte) (any, error) {
-		request := engine.Request{Code: *row.Code, Dialect: dialect}
+		request := engine.Request{Code: *row.Code, Attention: attention, Dialect: dialect}
 		if err := tier.prepare(ctx, request); err != nil {
 			return nil, err
 		}

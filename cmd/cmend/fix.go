@@ -28,6 +28,8 @@ type fixCommand struct {
 	Format string   `enum:"text,json,gcc,sarif" default:"text" help:"How to print: text, json, gcc (for an editor's list of problems) or sarif (for CI)."`
 	Batch  bool     `help:"Read JSON Lines of {\"id\", \"code\"} from standard input, and answer each."`
 
+	Attention bool `help:"Shade the code by where the network looked for each fix."`
+
 	Flags engineFlags `embed:""`
 }
 
@@ -67,7 +69,7 @@ func (c *fixCommand) Run(ctx context.Context) error {
 	}
 	defer func() { tier.stop() }()
 	if c.Batch {
-		return fixBatch(ctx, tier, os.Stdin, os.Stdout)
+		return fixBatch(ctx, tier, c.Attention, os.Stdin, os.Stdout)
 	}
 	worst, out := exitPasses, newPrinter(either(c.JSON, "json", c.Format))
 	for _, path := range c.Files {
@@ -158,7 +160,7 @@ func (c *fixCommand) request(file textfile.File, folder string) (engine.Request,
 	if err == nil {
 		dialect, err = course.WithIncludes(dialect, file.Text, folder, c.Flags.Include)
 	}
-	return engine.Request{Code: file.Text, Dialect: dialect, UTF16: file.UTF16}, err
+	return engine.Request{Code: file.Text, Attention: c.Attention, Dialect: dialect, UTF16: file.UTF16}, err
 }
 
 // write makes the chosen fixes in the file, and records them in result.

@@ -56,7 +56,7 @@ func TestBatchAnswersEachLineBeforeTheNextArrives(t *testing.T) {
 	in, requests := io.Pipe()
 	answers, out := io.Pipe()
 	tier := quickTier(t)
-	go func() { out.CloseWithError(fixBatch(t.Context(), tier, in, out)) }()
+	go func() { out.CloseWithError(fixBatch(t.Context(), tier, false, in, out)) }()
 	defer requests.Close()
 	rows := json.NewDecoder(answers)
 	for id := range 3 {

@@ -180,6 +180,11 @@ func (m markedLine) shortened() (left string, part markedLine, right string) {
 
 // render prints the line after its number, if that is not 0. Without colour, a row of ^ shows the marks.
 func (m markedLine) render(number int, look style) string {
+	return m.paint(number, look, func(int) (*color.Color, string) { return look.marked, "^" })
+}
+
+// paint is render with a colour and a sign for each mark.
+func (m markedLine) paint(number int, look style, marked func(mark int) (*color.Color, string)) string {
 	left, m, right := m.shortened()
 	var text, carets strings.Builder
 	add := func(piece string, paint *color.Color, caret string) {
@@ -192,9 +197,10 @@ func (m markedLine) render(number int, look style) string {
 	}
 	add(left, faint, " ")
 	done := 0
-	for _, mark := range m.marks {
+	for i, mark := range m.marks {
+		paint, sign := marked(i)
 		add(m.text[done:mark.Start], look.text, " ")
-		add(m.text[mark.Start:mark.End], look.marked, "^")
+		add(m.text[mark.Start:mark.End], paint, sign)
 		done = mark.End
 	}
 	add(m.text[done:], look.text, " ")
@@ -205,7 +211,7 @@ func (m markedLine) render(number int, look style) string {
 		label = strconv.Itoa(number)
 	}
 	rendered := strings.TrimRight(fmt.Sprintf("%s %s %s", faint.Sprintf("%6s |", label), look.text.Sprint(look.sign), &text), " ") + "\n"
-	if partlyMarked := strings.Contains(carets.String(), "^") && strings.Contains(carets.String(), " "); color.NoColor && partlyMarked {
+	if partlyMarked := strings.TrimSpace(carets.String()) != "" && strings.Trim(carets.String(), "^") != ""; color.NoColor && partlyMarked {
 		rendered += fmt.Sprintf("%6s |   %s\n", "", strings.TrimRight(carets.String(), " "))
 	}
 	return rendered

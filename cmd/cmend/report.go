@@ -87,6 +87,7 @@ func (p *page) fixes(fixes []engine.Finding) {
 		} else {
 			p.explain(caution.Sprint("unsure fix:"), fix)
 		}
+		p.attention(fix.Attention)
 		p.say("", fix.Question)
 		p.say(either(len(fix.Choices) > 0, faint.Sprint("Likeliest: "), ""), fix.Change)
 		// Fixes on one line share a diff, as neither alone would show what the line should be.

@@ -65,6 +65,8 @@ type Finding struct {
 	Question string `json:"question"`
 	// Choices are the other likely fixes for the same mistake, the likeliest first.
 	Choices []Choice `json:"choices"`
+	// Attention is only there if the request asked for it, and a network chose the fix.
+	Attention []Glance `json:"attention,omitempty"`
 }
 
 // Choice is a fix to make in place of a finding's own.

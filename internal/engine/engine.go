@@ -38,6 +38,8 @@ func Refused(err error) bool {
 // Request is one program.
 type Request struct {
 	Code string `json:"code"`
+	// Attention asks where the network looked for each fix.
+	Attention bool `json:"attention"`
 	// Dialect is the course's to set, so it never comes from the wire.
 	Dialect source.Dialect `json:"-"`
 	// UTF16 says that Code was decoded from a file in UTF-16.
@@ -113,6 +115,7 @@ func (e Engine) Fix(ctx context.Context, request Request) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
+		e.attend(result.Steps, request.Attention)
 		if answer = r.withhold(r.answer(result), help); result.Confirmed {
 			answer.Checker = e.Compiler.Name()
 		}

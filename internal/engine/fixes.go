@@ -63,6 +63,7 @@ func (r *report) fix(f *fix, all []*fix) Finding {
 	}
 	note := explain.Fix(mistakes, f.edits)
 	finding := r.finding(note, f.edits)
+	finding.Attention = r.glances(f.steps[0])
 	if finding.Sure = !slices.ContainsFunc(f.steps, func(s step) bool { return !s.Sure }); finding.Sure {
 		return finding
 	}

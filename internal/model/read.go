@@ -14,7 +14,22 @@ type Reading struct {
 }
 
 // Read runs the network on a window of T tokens. training/network builds the same network.
-func (m *Model) Read(tokens Rows) *Reading {
+func (m *Model) Read(tokens Rows) *Reading { return m.read(tokens, func([]float32) {}) }
+
+// Attention returns the weight that each token of a window has for one of them, as the mean over all heads of all layers.
+func (m *Model) Attention(tokens Rows, position int) []float32 {
+	mean, heads := make([]float32, tokens.Len()), m.config.Heads
+	m.read(tokens, func(weights []float32) {
+		rows := kernel.Shape(weights, heads*len(mean), len(weights)/(heads*len(mean)))
+		for head := range heads {
+			kernel.Combine(mean, 1, mean, 1/float32(heads*m.config.Layers), rows.Row(head*len(mean) + position)[:len(mean)])
+		}
+	})
+	return mean
+}
+
+// read shows each layer's weights of attention to attended.
+func (m *Model) read(tokens Rows, attended func(weights []float32)) *Reading {
 	a := arenas.Get().(*arena)
 	defer a.release()
 	w, t, d := &m.weights, tokens.Len(), m.config.Width
@@ -32,6 +47,7 @@ func (m *Model) Read(tokens Rows) *Reading {
 		kernel.Norm(normed, x)
 		layer.QKV.apply(qkv, normed)
 		kernel.Attention(mixed, qkv, m.config.Heads, weights, scratch)
+		attended(weights)
 		layer.Out.addTo(x, mixed)
 
 		kernel.Norm(normed, x)

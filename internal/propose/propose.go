@@ -50,6 +50,19 @@ func (n Network) Propose(o *outline.Outline, problem syntax.Problem, limit int) 
 	return applyRules(o, problem, proposals[:min(len(proposals), limit)])
 }
 
+// Attention returns the weight that each token of the program has for the model's edits at one of them.
+func (n Network) Attention(o *outline.Outline, problem syntax.Problem, token int) []float32 {
+	window, weights := feature.Window(o, problem), make([]float32, len(o.Tokens))
+	position, ok := slices.BinarySearch(window, token)
+	if !ok {
+		return nil
+	}
+	for i, weight := range n.Model.Attention(feature.Tokens(o, problem, window), position) {
+		weights[window[i]] = weight
+	}
+	return weights
+}
+
 // Calibrated is true: the model is trained to give probabilities.
 func (Network) Calibrated() bool { return true }
 

@@ -15,6 +15,7 @@ type candidate struct {
 	from     *state
 	action   edit.Action
 	edits    []source.Edit
+	token    int
 	habit    habit
 	belief   float64
 	priority float64
@@ -59,7 +60,7 @@ func merge(o *outline.Outline, proposals []propose.Proposal) []candidate {
 		}
 		if _, ok := index[key]; !ok {
 			index[key] = len(candidates)
-			candidates = append(candidates, candidate{action: p.Kind.Action, edits: p.Edits, habit: habit{p.Kind, o.Word(p.Token), p.Name}})
+			candidates = append(candidates, candidate{action: p.Kind.Action, edits: p.Edits, token: p.Token, habit: habit{p.Kind, o.Word(p.Token), p.Name}})
 		}
 		candidates[index[key]].belief += math.Exp(-p.Cost)
 	}

@@ -48,6 +48,9 @@ type Step struct {
 	Problem syntax.Problem
 	Action  edit.Action
 	Edits   []source.Edit
+	// Proposed says that the edit is a proposer's, made at Token.
+	Proposed bool
+	Token    int
 	// Belief is the probability that the student meant this, given the steps before it.
 	Belief float64
 	// Advances says that the step got past its error. One that does not is the first half of a fix.

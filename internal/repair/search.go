@@ -194,7 +194,7 @@ func (s *search) check(c candidate) {
 	}
 	next.parent, next.loss, next.depth, next.habit = from, lost, from.depth+1, c.habit
 	next.step = Step{
-		Before: from.program, Problem: from.errors[0], Action: c.action, Edits: c.edits,
+		Before: from.program, Problem: from.errors[0], Action: c.action, Edits: c.edits, Proposed: c.habit.kind != nil, Token: c.token,
 		Belief: c.belief, Advances: advances(from, next, c.edits), Repeats: c.repeats(),
 	}
 	next.cost = from.cost + c.cost()

@@ -137,6 +137,8 @@ func (s *Site) Proposal(symbols []int32) (p propose.Proposal) {
 	var words []string
 	for i, symbol := range symbols[places:] {
 		switch {
+		case symbol >= s.outputs && s.Texts[symbol-s.outputs] == "": // the end of the file
+			return p
 		case symbol >= s.outputs:
 			words = append(words, s.Texts[symbol-s.outputs])
 		case int(symbol) < len(vocabulary):

@@ -81,6 +81,31 @@ describe("on a static host", () => {
     assert.equal(await count(".step"), 0);
   });
 
+  test("Why here? shades the code for one fix at a time, until its card closes or the text changes", async () => {
+    const glanced = () => tab.page.locator(".cm-line:has(.glance-4)").allInnerTexts();
+    const ask = (line: number) => tab.page.locator(`.card[data-line="${line}"]`).getByText("Why here?").click();
+    const fixed = await tab.fix(`int main(void) {\n  int a = 1\n${"  a++;\n".repeat(20)}  return a + (2;\n}\n`);
+    assert.ok(fixed.fixes.every((fix) => fix.attention === undefined));
+    await tab.openCard(2);
+    await tab.openCard(23);
+    for (const [line, near, far] of [
+      [2, "int a = 1", "return"],
+      [23, "return", "int a = 1"],
+    ] as const) {
+      await ask(line);
+      await tab.page.locator(".cm-line:has([class^=glance])", { hasText: near }).waitFor();
+      assert.doesNotMatch((await glanced()).join(), new RegExp(far));
+      assert.equal(await count("details[open]"), 1);
+    }
+    await tab.sees(/where the network looked: most at .* on line 2\d/);
+    await tab.press("Close: line 23");
+    assert.equal(await count("[class^=glance]"), 0);
+    await ask(2);
+    await tab.page.locator(".glance-4").first().waitFor();
+    await tab.type(" ");
+    assert.equal(await count("[class^=glance]"), 0);
+  });
+
   test("one fix is applied alone, the other cards stay open, and undo brings it back", async () => {
     await tab.fix();
     await tab.openCard(6);
