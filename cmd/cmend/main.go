@@ -24,6 +24,7 @@ type commandLine struct {
 	Serve      serveCommand              `cmd:"" help:"Serve the web page and the API."`
 	Train      trainCommand              `cmd:"" help:"Train a model on C programs."`
 	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion in bash, zsh or fish."`
+	GPUCheck   gpuCheckCommand           `cmd:"" name:"gpu-check" help:"Compare an NVIDIA GPU's results and speed with the CPU's."`
 
 	Version kong.VersionFlag `help:"Print cmend's version."`
 }
