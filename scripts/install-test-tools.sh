@@ -18,7 +18,7 @@ if [[ -e $cuda/installed ]]; then
   :
 elif [[ $(uname -sm) == 'Linux x86_64' ]] && has micromamba; then
   rm -rf "$cuda"
-  micromamba create --yes --quiet --prefix "$cuda" --channel conda-forge --no-deps cuda-version=13.0 \
+  micromamba create --yes --prefix "$cuda" --channel conda-forge --no-deps cuda-version=13.0 \
     cuda-nvrtc=13.0 cuda-nvrtc-dev=13.0 libcublas-dev=13.1.0 cuda-{cccl,crt-dev,cudart-dev,driver-dev}_linux-64=13.0
   touch "$cuda/installed"
 else
