@@ -147,6 +147,14 @@ func Fetch(d Device, m Matrix) Matrix {
 	return host
 }
 
+// IsCPU says whether d is the CPU, or a scope of it.
+func IsCPU(d Device) bool {
+	if scope, ok := d.(*Scope); ok {
+		return IsCPU(scope.Device)
+	}
+	return d == CPU{}
+}
+
 // Scope is a device that remembers the matrices made through it, so that they can be freed together.
 // It is not safe for concurrent use.
 type Scope struct {

@@ -90,8 +90,8 @@ func (forgetful) Scatter(_, _ device.Matrix, _ *device.Lists) {}
 func TestAFaultIsReported(t *testing.T) {
 	var out strings.Builder
 	err := Run(t.Context(), &out, forgetful{}, tiny)
-	// The operator, three sets of gradients and two trainings.
-	if !errors.Is(err, ErrDiffers) || strings.Count(out.String(), "DIFFERS") != 6 {
+	// The operator, four sets of gradients and two trainings.
+	if !errors.Is(err, ErrDiffers) || strings.Count(out.String(), "DIFFERS") != 7 {
 		t.Errorf("%v\n%s", err, &out)
 	}
 }

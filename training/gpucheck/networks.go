@@ -74,9 +74,9 @@ func (c *check) networks() error {
 	c.heading("Whole networks", "difference")
 	noise := network.Noise{Dropout: 0.2, FeatureDropout: 0.1}
 	for _, err := range []error{
-		c.compareGradients(c.edit(), noise, c.Batch),
-		c.compareGradients(c.sequence(), network.Noise{}, c.Batch), // the devices pack it differently, and so would drop other values
-		c.compareGradients(smallSequence, noise, smallBatch),
+		// The devices pack a large batch differently, and so would drop other values.
+		c.compareGradients(c.edit(), network.Noise{}, c.Batch), c.compareGradients(c.sequence(), network.Noise{}, c.Batch),
+		c.compareGradients(smallEdit, noise, smallBatch), c.compareGradients(smallSequence, noise, smallBatch),
 		c.compareDecoding(c.sequence()), c.compareDecoding(smallSequence),
 	} {
 		if err != nil {

@@ -25,6 +25,9 @@ func New(d device.Device, m *model.Model, noise Noise) (*Network, error) {
 		return nil, err
 	}
 	n := &Network{learner: l, pack: newPack(m.Schema(), noise.FeatureDropout, l.random)}
+	if !device.IsCPU(d) {
+		n.pack.windows.Capacity, n.pack.questions.Capacity = gpuPacks*packTokens, gpuPacks*packNames
+	}
 	g, tensors, linear, rng := l.graph, l.tensors, l.linear, rand.New(l.random)
 	drop := func(x ops.Tensor) ops.Tensor { return g.Dropout(x, noise.Dropout, rng) }
 	w, p := m.Weights(), n.pack

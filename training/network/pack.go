@@ -11,10 +11,12 @@ import (
 	"cmend/training/ops"
 )
 
-// What one run of the graph has room for, which also limits one example. It hardly affects speed.
+// What one run of the graph has room for, which also limits one example. It hardly affects the CPU's speed.
 const (
 	packTokens = 768
 	packNames  = 1024
+	// gpuPacks is how many times as much a GPU takes, whose time goes into starting operators.
+	gpuPacks = 8
 )
 
 // pack holds the graph's input: as many examples as fit, end to end.

@@ -35,10 +35,7 @@ type sequencePack struct {
 
 func newSequencePack(d device.Device, m *sequence.Model, batch int, dropout float32, random rand.Source) *sequencePack {
 	p, rows := &sequencePack{model: m, dropout: dropout, random: rand.New(random)}, batch*m.Config.Longest
-	if scope, ok := d.(*device.Scope); ok {
-		d = scope.Device
-	}
-	if d == (device.CPU{}) {
+	if device.IsCPU(d) {
 		rows = min(rows, max(cpuRows, m.Config.Longest))
 	}
 	p.Waves.Capacity, p.Inputs.Capacity, p.examples.Capacity = rows, rows, batch

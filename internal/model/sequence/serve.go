@@ -11,7 +11,7 @@ import (
 // and the CPU answers from then on, the requests that were under way included.
 func (m *Model) Serve(d device.Device, failed func(error)) Decoder {
 	runner := m.On(d)
-	if d == (device.CPU{}) {
+	if device.IsCPU(d) {
 		return runner
 	}
 	if failed == nil {
