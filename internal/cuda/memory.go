@@ -68,13 +68,13 @@ func (d *Device) uninitialized(rows, cols int) matrix {
 	return kernel.Shape(unsafe.Slice(*(**float32)(unsafe.Pointer(&a)), rows*cols), rows, cols)
 }
 
-func (d *Device) New(rows, cols int) matrix {
+func (d *Device) New(rows, cols int) device.Matrix {
 	m := d.uninitialized(rows, cols)
 	d.Clear(m)
 	return m
 }
 
-func (d *Device) Share(host matrix) matrix {
+func (d *Device) Share(host matrix) device.Matrix {
 	m := d.uninitialized(host.Rows, host.Cols)
 	d.Upload(m, host)
 	return m
