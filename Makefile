@@ -31,7 +31,7 @@ PARTS := .cache/page
 EDGE := .cache/edge/edge.wasm
 NOTICES := $(PARTS)/THIRD-PARTY-LICENSES.txt
 
-.PHONY: all run install package edge test lint test-go test-wasm test-browser warm-cache test-tools fuzz train train-rank bench bench-locate bench-browser bench-speed clean
+.PHONY: all run install package edge test lint test-go test-wasm test-browser warm-cache test-tools fuzz train train-rewriter train-deepfix train-rank bench bench-deepfix bench-locate bench-browser bench-speed clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -136,18 +136,37 @@ fuzz: $(CLANG)
 NEEDS_DATA = $(if $(DATA),,$(error give the folder of data and scorers: make $@ DATA=DIR))
 sets = $(foreach set,$(1),"$(DATA)/data/$(set).jsonl.gz")
 DEV_SETS = $(call sets,pairs/dev deepfix/dev)
+TRAIN = bin/cmend train --resume --out .cache/model $(addprefix --dev=,$(DEV_SETS)) \
+	$(call sets,pairs/train deepfix/train correct/courses correct/poj104)
 
 train: bin/cmend
 	$(NEEDS_DATA)
-	bin/cmend train --resume --out .cache/model $(addprefix --dev=,$(DEV_SETS)) \
-		$(call sets,pairs/train deepfix/train correct/courses correct/poj104)
+	$(TRAIN)
 	go run ./training/calibrate .cache/model/edit.safetensors $(DEV_SETS) > .cache/model/calibration.json
 	cp .cache/model/edit.safetensors internal/model/weights/
 	cp .cache/model/calibration.json internal/repair/
 
+# Its calibration is for the two models together, so this comes after train.
+train-rewriter: bin/cmend
+	$(NEEDS_DATA)
+	$(TRAIN) --model rewriter
+	go run ./training/calibrate --rewriter .cache/model/rewriter.safetensors internal/model/weights/edit.safetensors \
+		$(DEV_SETS) > .cache/model/calibration-second.json
+	cp .cache/model/rewriter.safetensors internal/model/weights/
+	cp .cache/model/calibration-second.json internal/repair/
+
+train-deepfix: bin/cmend
+	$(NEEDS_DATA)
+	$(TRAIN) --model deepfix
+	cp .cache/model/deepfix-*.safetensors internal/model/weights/
+
 train-rank: $(CLANG)
 	$(NEEDS_DATA)
 	go run ./training/rank $(call sets,faults/train) --evidence --out internal/locate/weights.json
+
+bench-deepfix:
+	$(NEEDS_DATA)
+	go run ./bench/deepfix "$(DATA)/data" .cache/deepfix
 
 bench: bin/cmend
 	$(NEEDS_DATA)
@@ -165,7 +184,7 @@ bench-browser: bin/cmend
 	npx tsx bench/typing.ts
 
 bench-speed: $(NODE_MODULES)
-	go test -run '^$$' -bench . -cpu 1 -p 1 ./internal/kernel ./training/network
+	go test -run '^$$' -bench . -cpu 1 -p 1 ./internal/kernel ./training/network ./training/deepfix
 	$(WASM) go test -run '^$$' -bench . -exec "npx tsx '$(CURDIR)/bench/chromium.ts'" ./internal/kernel
 
 # Most of it is linters that we do not use, so those are not optimised.

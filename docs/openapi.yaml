@@ -22,6 +22,9 @@ paths:
               properties:
                 code: { $ref: "#/components/schemas/Code" }
                 course: { $ref: "#/components/schemas/Course" }
+                attention:
+                  type: boolean
+                  description: Asks where the network looked for each fix.
                 confirm:
                   type: boolean
                   description: Makes the edge ask its backend even when it is sure. Any other server always asks its compiler.
@@ -256,6 +259,15 @@ components:
           sure: { type: boolean }
           edits: { $ref: "#/components/schemas/Edits" }
           question: { type: string }
+          attention:
+            type: array
+            items:
+              type: object
+              required: [start, end, weight]
+              properties:
+                start: { $ref: "#/components/schemas/Place" }
+                end: { $ref: "#/components/schemas/Place" }
+                weight: { type: number, minimum: 0.1, maximum: 1 }
           choices:
             type: array
             items:

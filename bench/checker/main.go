@@ -7,8 +7,6 @@
 package main
 
 import (
-	"compress/gzip"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -18,12 +16,8 @@ import (
 
 	"cmend/internal/source"
 	"cmend/internal/syntax"
+	"cmend/training/corpus"
 )
-
-type program struct {
-	ID   any
-	Code string
-}
 
 func main() {
 	if len(os.Args) != 2 {
@@ -45,7 +39,7 @@ func main() {
 func measure(folder string, accepts bool, sets ...string) error {
 	total, given, wrong := 0, 0, 0
 	for _, set := range sets {
-		programs, err := read(filepath.Join(folder, set+".jsonl.gz"))
+		programs, err := corpus.Read(filepath.Join(folder, set+".jsonl.gz"))
 		if err != nil {
 			return err
 		}
@@ -67,27 +61,6 @@ func measure(folder string, accepts bool, sets ...string) error {
 	fmt.Printf("%s: the checker %s %d of %d programs; gcc %s %d of those (%.3f%% of all)\n",
 		strings.Join(sets, ", "), verb[accepts], given, total, verb[!accepts], wrong, 100*float64(wrong)/float64(max(total, 1)))
 	return nil
-}
-
-func read(path string) ([]program, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", path, err)
-	}
-	var programs []program
-	for rows := json.NewDecoder(unzipped); rows.More(); {
-		var p program
-		if err := rows.Decode(&p); err != nil {
-			return nil, fmt.Errorf("reading %s: %w", path, err)
-		}
-		programs = append(programs, p)
-	}
-	return programs, nil
 }
 
 func gccBuilds(code string) (bool, error) {

@@ -44,6 +44,7 @@ func run(args []string) error {
 	systems := []system{
 		{peer, []string{"python3", filepath.Join(folder, "score/clang_fixit.py"), "clang"}},
 		{"full", batch},
+		{"full, no rewriter", append(slices.Clip(batch), "--model", "edit-alone")},
 		{"quick", append(slices.Clip(batch), "--quick")},
 		{"quick, no network", append(slices.Clip(batch), "--quick", "--model", "frequency")},
 	}

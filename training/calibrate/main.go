@@ -1,7 +1,5 @@
 // Command calibrate fits how whole repairs are ranked, and when one is sure, on pairs that the model has not
-// been trained on. It prints internal/repair/calibration.json.
-//
-//	calibrate MODEL PAIRS...
+// been trained on. It prints internal/repair/calibration.json or, with a rewriter, calibration-second.json.
 package main
 
 import (
@@ -11,21 +9,42 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/alecthomas/kong"
+
+	"cmend/internal/device"
 	"cmend/internal/model"
 	"cmend/internal/natural"
 	"cmend/internal/outline"
 	"cmend/internal/propose"
 	"cmend/internal/repair"
+	"cmend/internal/rewrite"
 	"cmend/internal/source"
 	"cmend/internal/syntax"
 	"cmend/training/corpus"
 )
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "calibrate:", err)
-		os.Exit(2)
+	var o options
+	parsed := kong.Parse(&o)
+	parsed.FatalIfErrorf(o.run())
+}
+
+type options struct {
+	Model    kong.FileContentFlag `arg:"" help:"The edit model."`
+	Pairs    []string             `arg:"" help:"Programs with their fixes."`
+	Rewriter kong.FileContentFlag `help:"The line rewriter that proposes beside it."`
+}
+
+func (o options) proposer() (propose.Network, repair.Budget, error) {
+	m, err := model.Load(o.Model)
+	if err != nil || o.Rewriter == nil {
+		return propose.Network{Model: m}, repair.Quick, err
 	}
+	second, err := rewrite.Load(o.Rewriter)
+	if err != nil {
+		return propose.Network{}, repair.Budget{}, err
+	}
+	return propose.Network{Model: m, Revise: rewrite.Rewriter{Config: second.Config, Decoder: second.On(device.CPU{})}.Revise}, repair.Full, nil
 }
 
 // pair is the repairs that the search found for a program, and the meaning of the student's own.
@@ -34,21 +53,14 @@ type pair struct {
 	meant   uint64
 }
 
-func run(args []string) error {
-	if len(args) < 2 {
-		return errors.New("usage: calibrate MODEL PAIRS [PAIRS ...]")
-	}
-	weights, err := os.ReadFile(args[0])
-	if err != nil {
-		return err
-	}
-	m, err := model.Load(weights)
+func (o options) run() error {
+	proposer, budget, err := o.proposer()
 	if err != nil {
 		return err
 	}
 	var pairs []pair
-	for _, path := range args[1:] {
-		found, err := search(path, propose.Network{Model: m})
+	for _, path := range o.Pairs {
+		found, err := search(path, proposer, budget)
 		if err != nil {
 			return err
 		}
@@ -63,7 +75,7 @@ func run(args []string) error {
 	return out.Encode(fit(pairs))
 }
 
-func search(path string, proposer repair.Proposer) (pairs []pair, err error) {
+func search(path string, proposer repair.Proposer, budget repair.Budget) (pairs []pair, err error) {
 	programs, err := corpus.Read(path)
 	if err != nil {
 		return nil, err
@@ -72,7 +84,7 @@ func search(path string, proposer repair.Proposer) (pairs []pair, err error) {
 		if program.Fixed == "" {
 			continue
 		}
-		options, err := repair.Options(context.Background(), syntax.Check(program.Code, source.Dialect{}), proposer, repair.Quick)
+		options, err := repair.Options(context.Background(), syntax.Check(program.Code, source.Dialect{}), proposer, budget)
 		if err != nil {
 			return nil, err
 		}

@@ -20,6 +20,7 @@ import (
 
 // Program is one program, with the student's own fix if it has a mistake and that is known.
 type Program struct {
+	ID    any    `json:"id"`
 	Code  string `json:"code"`
 	Fixed string `json:"fixed"`
 	// Nearest is a compiling program of the same student's. It stands in for Fixed, with more noise.
