@@ -31,7 +31,7 @@ PARTS := .cache/page
 EDGE := .cache/edge/edge.wasm
 NOTICES := $(PARTS)/THIRD-PARTY-LICENSES.txt
 
-.PHONY: all run install package edge test lint test-go test-wasm test-browser warm-cache test-tools fuzz train train-rewriter train-deepfix train-rank bench bench-deepfix bench-locate bench-browser bench-speed clean
+.PHONY: all run install package edge test lint test-go test-wasm test-browser warm-cache test-tools fuzz gpu-check train train-rewriter train-deepfix train-rank bench bench-deepfix bench-locate bench-browser bench-speed clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -130,6 +130,10 @@ test-tools:
 
 fuzz: $(CLANG)
 	scripts/fuzz.sh $(FUZZTIME)
+
+# It needs an NVIDIA GPU, and neither the page nor clang.
+gpu-check:
+	go run ./cmd/cmend gpu-check
 
 # Training and benchmarks. DATA is the folder that docs/training.md describes.
 
