@@ -43,7 +43,11 @@ func (c *trainCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := chosen.Run(func(d device.Device) error { return c.train(ctx, d) }); errors.Is(err, context.Canceled) {
+	err = chosen.Run(func(d device.Device) error {
+		defer func() { c.Resume = true }() // if the CPU takes over, it goes on from the last checkpoint
+		return c.train(ctx, d)
+	})
+	if errors.Is(err, context.Canceled) {
 		return errors.New("training was stopped; run the same command with --resume to go on")
 	} else if err != nil {
 		return err

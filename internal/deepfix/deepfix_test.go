@@ -46,7 +46,7 @@ func TestTheRepresentationIsThePapers(t *testing.T) {
 	for _, value := range read("time = 1;\nb").Listing.Rename(nil).Input().Tokens.Values {
 		input = append(input, Symbol(value))
 	}
-	if got := fmt.Sprint(input); got != "[ID 2 ; NUM = ID 1]" {
+	if got := fmt.Sprintf("%v", input); got != "[ID 2 ; NUM = ID 1]" {
 		t.Errorf("the input is %s", got)
 	}
 }

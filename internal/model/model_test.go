@@ -197,3 +197,21 @@ func BenchmarkLoad(b *testing.B) {
 		}
 	}
 }
+
+func TestAttentionIsADistributionForEachToken(t *testing.T) {
+	m := tinyModel(t)
+	tokens := randomRows(19, len(m.Schema().Token))
+	first, last := m.Attention(tokens, 0), m.Attention(tokens, 18)
+	for _, weights := range [][]float32{first, last} {
+		var sum float32
+		for _, weight := range weights {
+			sum += weight
+		}
+		if len(weights) != 19 || sum < 0.999 || sum > 1.001 || slices.Min(weights) < 0 {
+			t.Errorf("got %v", weights)
+		}
+	}
+	if slices.Equal(first, last) {
+		t.Error("two tokens attend alike")
+	}
+}

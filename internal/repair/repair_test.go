@@ -13,6 +13,7 @@ import (
 	"cmend/internal/edit"
 	"cmend/internal/model"
 	"cmend/internal/model/weights"
+	"cmend/internal/outline"
 	"cmend/internal/propose"
 	"cmend/internal/source"
 	"cmend/internal/syntax"
@@ -252,4 +253,19 @@ func FuzzSearch(f *testing.F) {
 	f.Add("#define N 1;\nint main(){int a[],n;for(i=0,i<n)x^2;printf(\"a\"b\\n);}")
 	proposer := propose.Network{Model: trained(f)}
 	f.Fuzz(func(t *testing.T, text string) { checkRepair(t, text, proposer) })
+}
+
+func TestTheSecondProposerSearchesOnlyWhereTheFirstIsUnsure(t *testing.T) {
+	first := propose.Network{Model: trained(t)}
+	for body, want := range map[string]string{"total = n": "total = n;", "total = x;": "total = total + 7;"} {
+		second := first
+		second.Revise = func(o *outline.Outline, problem syntax.Problem, _ []propose.Proposal) []propose.Proposal {
+			kind, edits := edit.Rewrite(o, problem.Token, problem.Token+1, []string{"total", "+", "7"})
+			return []propose.Proposal{{Kind: kind, Edits: edits}}
+		}
+		result, err := Search(t.Context(), syntax.Check(program(body), source.Dialect{}), first, second, nil, Full)
+		if err != nil || result.Program.Text != program(want) {
+			t.Errorf("%s gives %v\n%s", body, err, result.Program.Text)
+		}
+	}
 }

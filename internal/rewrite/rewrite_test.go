@@ -96,7 +96,9 @@ func TestBothModelsProposalsAreRankedTogether(t *testing.T) {
 
 type failing struct{}
 
-func (failing) Decode([]sequence.Job) ([]sequence.Result, error) { return nil, errors.New("out of memory") }
+func (failing) Decode([]sequence.Job) ([]sequence.Result, error) {
+	return nil, errors.New("out of memory")
+}
 
 func TestTheEditModelsProposalsStandIfTheDeviceFails(t *testing.T) {
 	o, problem := open(program("total = n + 1"))
