@@ -27,7 +27,7 @@ type Recipe struct {
 var (
 	Small = Recipe{
 		Size:   sequence.Size{Layers: 2, Width: 128, Embedding: 48, Attention: 64},
-		Loop:   fit.Loop{Steps: 9000, Batch: 64, LearningRate: 0.005, AdamRate: 0.003, WeightDecay: 0.02, Clip: 1, Reports: 20},
+		Loop:   fit.Loop{Steps: 6000, Batch: 64, LearningRate: 0.005, AdamRate: 0.003, WeightDecay: 0.02, Clip: 1, Reports: 20},
 		Guided: true,
 	}
 	Published = Recipe{
