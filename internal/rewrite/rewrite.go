@@ -12,13 +12,12 @@ import (
 	"cmend/internal/syntax"
 )
 
-const beam = 8
-
-var (
-	// Weight is the rewriter's say, beside the edit model's.
-	Weight = 0.5
-	// Floor is the probability that a model is taken to give what it has never thought of.
-	Floor = 1e-3
+const (
+	beam = 8
+	// weight is the rewriter's say beside the edit model's, as tuned on the dev sets.
+	weight = 0.35
+	// floor is the share of the other's belief that a model is taken to give what it has never thought of.
+	floor = 1e-3
 )
 
 // Load reads a rewriter's weights.
@@ -36,8 +35,8 @@ type candidate struct {
 	byEdits, byRewriter float64
 }
 
-// Revise adds the rewriter's proposals to the edit model's, and ranks them all by the geometric mean of both
-// models' beliefs. If the device fails, the edit model's stand.
+// Revise adds the rewriter's proposals to the edit model's, and ranks them all by a weighted geometric mean of
+// both models' beliefs. If the device fails, the edit model's stand.
 func (r Rewriter) Revise(o *outline.Outline, problem syntax.Problem, proposals []propose.Proposal) []propose.Proposal {
 	site := NewSite(o, problem, len(r.Config.Outputs))
 	var candidates []*candidate
@@ -83,7 +82,7 @@ func (r Rewriter) Revise(o *outline.Outline, problem syntax.Problem, proposals [
 func rank(candidates []*candidate) (proposals []propose.Proposal) {
 	total := 0.0
 	for _, c := range candidates {
-		c.Cost = -(1-Weight)*math.Log(c.byEdits+Floor*c.byRewriter+1e-12) - Weight*math.Log(c.byRewriter+Floor*c.byEdits+1e-12)
+		c.Cost = -(1-weight)*math.Log(c.byEdits+floor*c.byRewriter+1e-12) - weight*math.Log(c.byRewriter+floor*c.byEdits+1e-12)
 		total += math.Exp(-c.Cost)
 	}
 	for _, c := range candidates {
