@@ -35,7 +35,7 @@ func BenchmarkPublished(b *testing.B) {
 	var batch []example.Sequence
 	var read, written int
 	for range Published.Batch {
-		e := data.draw(Typos, 1, random).example()
+		e := data.draw(Typos, evenTypos, 1, random).example()
 		batch, read, written = append(batch, e), read+e.Tokens.Len(), written+len(e.Output)+1
 	}
 	encoder, decoder := len(m.Keys.Weight.Data), len(m.Feed.Weight.Data)+len(m.Query.Data)+len(m.Output.Weight.Data)

@@ -82,7 +82,7 @@ func (d *Data) Listings() (listings []deepfix.Listing) {
 func (d *Data) Cases(network Network, times int, seed uint64) (cases []Case) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for _, p := range slices.Repeat(slices.Concat(d.sources...), times) {
-		if c := p.mutate(network, 1+random.IntN(mostMutations), 0, random); len(c.guides) > 0 {
+		if c := p.mutate(network, evenTypos, 1+random.IntN(mostMutations), 0, random); len(c.guides) > 0 {
 			cases = append(cases, c)
 		}
 	}
@@ -91,7 +91,7 @@ func (d *Data) Cases(network Network, times int, seed uint64) (cases []Case) {
 
 // draw mutates a program from the shortest share of a source, and mends the first few of its mutations, or all.
 // A source is drawn by the square root of its size, so that a huge one does not drown a course.
-func (d *Data) draw(network Network, share float64, random *rand.Rand) Case {
+func (d *Data) draw(network Network, typos []typo, share float64, random *rand.Rand) Case {
 	var programs []program
 	total := 0.0
 	for _, source := range d.sources {
@@ -101,12 +101,12 @@ func (d *Data) draw(network Network, share float64, random *rand.Rand) Case {
 		}
 	}
 	n := 1 + random.IntN(mostMutations)
-	return programs[int(random.Float64()*share*float64(len(programs)))].mutate(network, n, random.IntN(n+1), random)
+	return programs[int(random.Float64()*share*float64(len(programs)))].mutate(network, typos, n, random.IntN(n+1), random)
 }
 
-func (p program) mutate(network Network, n, mended int, random *rand.Rand) Case {
+func (p program) mutate(network Network, typos []typo, n, mended int, random *rand.Rand) Case {
 	if network == Names {
 		return p.undeclare(n-mended, random)
 	}
-	return p.mistype(n, mended, random)
+	return p.mistype(typos, n, mended, random)
 }

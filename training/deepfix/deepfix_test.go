@@ -31,7 +31,7 @@ func TestTheFixOfATypoIsThatOfTheFirstWrongLine(t *testing.T) {
 	random, counts := rand.New(rand.NewPCG(1, 2)), map[int]int{}
 	for _, p := range slices.Repeat(programs(t).sources[0], 30) {
 		n, correct := 1+random.IntN(mostMutations), p.listing.Rename(nil)
-		c := p.mistype(n, random.IntN(n+1), random)
+		c := p.mistype(evenTypos, n, random.IntN(n+1), random)
 		var wrong []int
 		for i := range correct {
 			if !slices.Equal(correct[i], c.Listing[i]) {
@@ -105,7 +105,7 @@ func (stop stopAt) Write(line []byte) (int, error) {
 func TestAnInterruptedRunResumes(t *testing.T) {
 	data, r := programs(t), Small
 	r.Size = sequence.Size{Layers: 1, Width: 16, Embedding: 8, Attention: 8}
-	r.Device, r.Steps, r.Batch, r.Reports = device.CPU{}, 6, 4, 2
+	r.Device, r.Steps, r.Batch, r.Reports = device.CPU{}, 12, 4, 2
 	train := func(ctx context.Context) ([]byte, error) {
 		m, err := Train(ctx, r, Names, data, NewData())
 		if err != nil {

@@ -21,36 +21,39 @@ func (c Case) example() example.Sequence {
 	return example.Sequence{Input: c.Listing.Input(), Output: c.Fix.Output(), Guides: c.guides}
 }
 
-// typos are the paper's mutations, as what they find and what they leave in its place.
-var typos = func() (list [][2][]deepfix.Symbol) {
-	for _, typo := range [][2]string{
+// typo is what a mutation finds, and what it leaves in its place.
+type typo [2]string
+
+var (
+	// evenTypos are the paper's mutations.
+	evenTypos = []typo{
 		{"(", ""}, {")", ""}, {",", ""}, {";", ""}, {"{", ""}, {"}", ""},
 		{"(", "( ("}, {")", ") )"}, {",", ", ,"}, {"{", "{ {"}, {"}", "} }"},
 		{";", ","}, {",", ";"}, {";", "."}, {") ;", "; )"},
-	} {
-		list = append(list, [2][]deepfix.Symbol{deepfix.Spell(typo[0]), deepfix.Spell(typo[1])})
 	}
-	return list
-}()
+	// moreBraces has those of braces three times, as they take the longest to learn.
+	moreBraces = slices.Concat(evenTypos, slices.Repeat([]typo{{"{", ""}, {"}", ""}, {"{", "{ {"}, {"}", "} }"}}, 2))
+)
 
 // mistype gives up to n lines a typo each, and then mends the first few of them.
-func (p program) mistype(n, mended int, random *rand.Rand) Case {
+func (p program) mistype(typos []typo, n, mended int, random *rand.Rand) Case {
 	correct := p.listing.Rename(nil)
 	wrong := slices.Clone(correct)
 	var lines []int
 	for range n {
-		typo := typos[random.IntN(len(typos))]
+		drawn := typos[random.IntN(len(typos))]
+		found, left := deepfix.Spell(drawn[0]), deepfix.Spell(drawn[1])
 		var places []place
 		for i, line := range correct {
 			for k := range line {
-				if len(line)-k >= len(typo[0]) && slices.Equal(line[k:k+len(typo[0])], typo[0]) && !slices.Contains(lines, i) {
+				if len(line)-k >= len(found) && slices.Equal(line[k:k+len(found)], found) && !slices.Contains(lines, i) {
 					places = append(places, place{i, k})
 				}
 			}
 		}
 		if len(places) > 0 {
 			at := places[random.IntN(len(places))]
-			wrong[at.line] = slices.Concat(correct[at.line][:at.index], typo[1], correct[at.line][at.index+len(typo[0]):])
+			wrong[at.line] = slices.Concat(correct[at.line][:at.index], left, correct[at.line][at.index+len(found):])
 			lines = append(lines, at.line)
 		}
 	}

@@ -18,8 +18,9 @@ const devCases = 400
 type Recipe struct {
 	sequence.Size
 	fit.Loop
-	// Guided teaches the attention where to look, starts on the shortest programs, and sizes the first weights
-	// to their layers. Each of these saves steps.
+	// Guided teaches the attention where to look, starts on the shortest programs, mistypes more braces, and
+	// sizes the first weights to their layers. Each of these saves steps. The network for names, which learns
+	// sooner, then takes half of them.
 	Guided bool
 }
 
@@ -27,7 +28,7 @@ type Recipe struct {
 var (
 	Small = Recipe{
 		Size:   sequence.Size{Layers: 2, Width: 128, Embedding: 48, Attention: 64},
-		Loop:   fit.Loop{Steps: 6000, Batch: 64, LearningRate: 0.005, AdamRate: 0.003, WeightDecay: 0.02, Clip: 1, Reports: 20},
+		Loop:   fit.Loop{Steps: 12000, Batch: 64, LearningRate: 0.005, AdamRate: 0.003, WeightDecay: 0.02, Clip: 1, Reports: 20},
 		Guided: true,
 	}
 	Published = Recipe{
@@ -41,6 +42,9 @@ func Train(ctx context.Context, r Recipe, which Network, data, dev *Data) (*sequ
 	m, err := sequence.New(deepfix.Config(r.Size))
 	if err != nil {
 		return nil, err
+	}
+	if r.Guided && which == Names {
+		r.Steps = (r.Steps + 1) / 2
 	}
 	if r.Guided {
 		network.InitializeSequence(m, r.Seed)
@@ -56,11 +60,11 @@ func Train(ctx context.Context, r Recipe, which Network, data, dev *Data) (*sequ
 	return m, fit.RunSequence(ctx, r.Loop, m, func(i int) example.Sequence {
 		random := rand.New(rand.NewPCG(r.Seed, uint64(i)))
 		if !r.Guided {
-			c := data.draw(which, 1, random)
+			c := data.draw(which, evenTypos, 1, random)
 			c.guides = nil
 			return c.example()
 		}
 		done := float64(i) / float64(r.Steps*r.Batch)
-		return data.draw(which, min(0.1+1.6*done*done, 1), random).example()
+		return data.draw(which, moreBraces, min(0.1+1.6*done*done, 1), random).example()
 	}, scored)
 }
