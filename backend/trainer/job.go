@@ -2,6 +2,8 @@
 // The training itself is in training/finetune, so that the backend does not import gorgonia.
 package trainer
 
+import "fmt"
+
 // Version is that of Job, and of the messages that carry it.
 const Version = 1
 
@@ -19,6 +21,25 @@ type Job struct {
 	Programs []Program `json:"programs"`
 	Steps    int       `json:"steps"` // 0 for the default
 	Seed     uint64    `json:"seed"`
+}
+
+// Check refuses a job that this cmend cannot do, whatever its programs.
+func (j Job) Check() error {
+	switch {
+	case j.Version != 0 && j.Version != Version:
+		return fmt.Errorf("the training job has version %d, and this cmend knows version %d; run the same cmend on every machine", j.Version, Version)
+	case j.Steps < 0 || j.Steps > MaxSteps:
+		return fmt.Errorf("a training job takes from 1 to %d steps, not %d", MaxSteps, j.Steps)
+	}
+	return nil
+}
+
+// Serving returns the weights that the result is scored beside.
+func (j Job) Serving() []byte {
+	if len(j.Current) > 0 {
+		return j.Current
+	}
+	return j.Base
 }
 
 // Program is one submission. If it does not compile and has no Fixed, the most alike that does in its Group may stand in.

@@ -25,6 +25,7 @@ type commandLine struct {
 	Train      trainCommand              `cmd:"" help:"Train a model on C programs."`
 	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion in bash, zsh or fish."`
 	GPUCheck   gpuCheckCommand           `cmd:"" name:"gpu-check" help:"Compare an NVIDIA GPU's results and speed with the CPU's."`
+	TuneChild  tuneChildCommand          `cmd:"" hidden:"" help:"Do one fine-tuning job for cmend serve or cmend worker."`
 
 	Version kong.VersionFlag `help:"Print cmend's version."`
 }

@@ -13,11 +13,13 @@ import (
 	"cmend/training/label"
 )
 
+// LongestProgram is the size in bytes past which a program is left out.
+const LongestProgram = 32 << 10
+
 const (
-	longestProgram = 32 << 10 // bytes
-	stepsPerPair   = 12
-	plentyReal     = 2000
-	flatShare      = 0.15 // of programs, which lose their layout
+	stepsPerPair = 12
+	plentyReal   = 2000
+	flatShare    = 0.15 // of programs, which lose their layout
 )
 
 // Labeller makes examples of the first errors of broken, at most limit of them.
@@ -64,7 +66,7 @@ func New[E any](label Labeller[E], sources [][]Program, seed uint64) (*Corpus[E]
 
 // add learns from a program's mistakes, if it has a fix, and returns its correct text, if it has one.
 func (c *Corpus[E]) add(program Program) (correct string) {
-	if len(program.Code) > longestProgram || len(program.target()) > longestProgram {
+	if len(program.Code) > LongestProgram || len(program.target()) > LongestProgram {
 		return ""
 	}
 	fixed := check(program.Code)
@@ -78,10 +80,15 @@ func (c *Corpus[E]) add(program Program) (correct string) {
 			c.flat = append(c.flat, c.label(check(corrupt.Flatten(broken)), fixed, stepsPerPair)...)
 		}
 	}
-	if len(fixed.Errors) > 0 || len(fixed.Bodies) == 0 || fixed.Tokens[fixed.Bodies[0].Close].Kind != syntax.RBrace {
+	if !Correct(fixed) {
 		return ""
 	}
 	return fixed.Text
+}
+
+// Correct says whether a program compiles, and has a function to put mistakes in.
+func Correct(p *syntax.Program) bool {
+	return len(p.Errors) == 0 && len(p.Bodies) > 0 && p.Tokens[p.Bodies[0].Close].Kind == syntax.RBrace
 }
 
 func check(text string) *syntax.Program { return syntax.Check(text, source.Dialect{}) }

@@ -60,6 +60,11 @@ func (r *run[E]) train(ctx context.Context, draw func(i int) E, dev []E) error {
 			return fmt.Errorf("dev example %d: %w", i, err)
 		}
 	}
+	if r.Curve != nil {
+		for _, p := range r.history.Curve {
+			r.Curve(p.Step, p.Loss)
+		}
+	}
 	display := newDisplay(r.Loop, r.parameters, r.solver.Done)
 	defer display.clear()
 	batches := prefetch(draw, r.solver.Done, r.Steps, r.Batch)
@@ -154,5 +159,12 @@ func (r *run[E]) report(display *display, dev []E) error {
 	p := point{Step: step, Examples: step * r.Batch, Seconds: h.Seconds, Loss: h.LossSum / float64(step-since), Dev: score}
 	h.Curve, h.LossSum = append(h.Curve, p), 0
 	display.report(p)
-	return errors.Join(r.saveCheckpoint(), saveCurves(r.Dir, h.Curve))
+	if r.Curve == nil {
+		return errors.Join(r.saveCheckpoint(), saveCurves(r.Dir, h.Curve))
+	}
+	if err := r.saveCheckpoint(); err != nil {
+		return err
+	}
+	r.Curve(p.Step, p.Loss)
+	return nil
 }

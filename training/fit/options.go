@@ -33,6 +33,8 @@ type Loop struct {
 	Reports int
 	// Progress, if not nil, gets a line for each report, and a bar if it is a terminal.
 	Progress io.Writer
+	// Curve, if not nil, gets the loss at each report, in place of the curves' files. On resuming, it gets the earlier ones first.
+	Curve func(step int, loss float64)
 }
 
 func (o Loop) validate() error {

@@ -34,9 +34,9 @@ func table(a, b []syntax.Token) []int32 {
 	return cells
 }
 
-// distance counts the tokens to insert, delete or replace to turn a into b, up to limit. It follows only the
+// Distance counts the tokens to insert, delete or replace to turn a into b, up to limit. It follows only the
 // diagonals of the table that so few changes can reach (Ukkonen, 1985).
-func distance(a, b []syntax.Token, limit int) int {
+func Distance(a, b []syntax.Token, limit int) int {
 	_, a, b = syntax.Trim(a, b)
 	goal := len(b) - len(a)
 	// furthest[limit+1+k] is how far into a the diagonal j - i = k has come.
@@ -85,7 +85,7 @@ const reach = 4
 
 func align(from, to []syntax.Token) (alignment, bool) {
 	prefix, a, b := syntax.Trim(from, to)
-	if len(a)*len(b) > maxCells || distance(a, b, maxDistance) == maxDistance {
+	if len(a)*len(b) > maxCells || Distance(a, b, maxDistance) == maxDistance {
 		return alignment{}, false
 	}
 	al := alignment{partner: make([]int, len(from)), near: make([]bool, len(from)), added: map[string]bool{}, removed: map[string]bool{}}

@@ -169,7 +169,7 @@ func (l labeller) try(position, kind int, name string) (choice, bool) {
 		return choice{}, false
 	}
 	tokens := l.tokensAfter(edits, edit.Catalogue[kind].Action)
-	left := distance(tokens, l.fixed.Tokens, l.distance)
+	left := Distance(tokens, l.fixed.Tokens, l.distance)
 	ok := left < l.distance
 	switch edit.Catalogue[kind].Action {
 	case edit.Declare:
@@ -178,7 +178,7 @@ func (l labeller) try(position, kind int, name string) (choice, bool) {
 	default:
 		// A small part of a large change, such as a statement taken out, is not what the student meant.
 		ok = ok && l.hunkAt(l.TokenAt(edits[0].Start)).changes <= l.distance-left+2 &&
-			left+distance(l.Tokens, tokens, l.distance+1) == l.distance && repair.Keeps(l.Program, edits)
+			left+Distance(l.Tokens, tokens, l.distance+1) == l.distance && repair.Keeps(l.Program, edits)
 	}
 	return choice{position, kind, name, edits, left}, ok
 }

@@ -64,8 +64,8 @@ func TestDistanceAgreesWithTheFullTable(t *testing.T) {
 	for range 5000 {
 		a, b, limit := draw(), draw(), 1+random.IntN(8)
 		cells := table(a, b)
-		if got, want := distance(a, b, limit), min(int(cells[len(cells)-1]), limit); got != want {
-			t.Fatalf("distance(%v, %v, %d) = %d, want %d", a, b, limit, got, want)
+		if got, want := Distance(a, b, limit), min(int(cells[len(cells)-1]), limit); got != want {
+			t.Fatalf("Distance(%v, %v, %d) = %d, want %d", a, b, limit, got, want)
 		}
 	}
 }

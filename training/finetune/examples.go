@@ -1,0 +1,76 @@
+package finetune
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"cmend/internal/model"
+	"cmend/training/corpus"
+	"cmend/training/example"
+	"cmend/training/label"
+)
+
+const (
+	// More programs than these would only slow the start of a job, which every resumption repeats.
+	mostPairs   = 1000
+	mostCorrect = 4000
+	// plentyReal is how many real mistakes earn their whole share of a batch. Fewer would be learned by heart.
+	plentyReal = 200
+)
+
+// examples is the stream that a job learns from.
+type examples struct {
+	base *model.Model
+	seed uint64
+	// course copies the course's own mistakes among its corruptions, and plain knows none of them.
+	course, plain *corpus.Corpus[example.Example]
+}
+
+func newExamples(base *model.Model, groups []group, seed uint64) (*examples, error) {
+	pairs, correct := sides(groups)
+	pairs, correct = spread(pairs, mostPairs), spread(correct, mostCorrect)
+	course, err := corpus.New(label.Edits, [][]corpus.Program{slices.Concat(pairs, correct)}, seed)
+	if err != nil {
+		return nil, err
+	}
+	plain, err := corpus.New(label.Edits, [][]corpus.Program{correct}, seed)
+	return &examples{base, seed, course, plain}, err
+}
+
+// draw returns example i. It is safe for concurrent use.
+func (e *examples) draw(i int) example.Example {
+	random := rand.New(rand.NewPCG(^e.seed, uint64(i))) // a stream apart from the corpora's
+	mistakes := e.course.Real()
+	switch x := random.Float64(); {
+	case x < RealShare*min(float64(len(mistakes))/plentyReal, 1):
+		return mistakes[random.IntN(len(mistakes))]
+	case x < 1-AnchorShare:
+		return e.course.Draw(i, 0)
+	}
+	return e.anchor(e.plain.Draw(i, 0), random)
+}
+
+// anchor labels an example with answers drawn from the base model's own probabilities. On average its gradient is
+// that of the divergence from the base, so it holds on to what that learned from real mistakes which are not at hand.
+func (e *examples) anchor(x example.Example, random *rand.Rand) example.Example {
+	reading, edits := e.base.Read(x.Tokens), len(e.base.Schema().Edits)
+	choice := sample(reading.Edits(), random)
+	x.Right = []example.Choice{{Position: choice / edits, Edit: choice % edits}}
+	for i, q := range x.Questions {
+		x.Questions[i].Right = sample(reading.Names(q.Position, q.Names), random)
+	}
+	return x
+}
+
+// sample draws an index, given the logarithm of each one's probability.
+func sample(logs []float32, random *rand.Rand) (index int) {
+	const negligible = -20
+	left := random.Float64()
+	for i := 0; i < len(logs) && left >= 0; i++ {
+		if logs[i] > negligible {
+			index, left = i, left-math.Exp(float64(logs[i]))
+		}
+	}
+	return index
+}
