@@ -1,8 +1,10 @@
 // One program's way through the tiers.
 import { type Answer, messageOf, Refusal } from "./answer";
+import { BUSY, Busy } from "./busy";
 import { fullFix, Unreachable } from "./full";
 import { packFix, packReady } from "./pack";
 import { quickFix } from "./quick";
+import type { Sender } from "./sender";
 import { type Attributes, loadSettings, type Settings } from "./settings";
 
 /** Who is asked after the quick tier. */
@@ -11,11 +13,13 @@ export interface Route {
   pack: boolean;
   /** The backend's host. With the pack there is none, so that no code leaves the machine. */
   server: string | undefined;
+  /** Called for each request. */
+  sender(): Sender;
 }
 
-export async function findRoute(attributes: Attributes): Promise<Route> {
+export async function findRoute(attributes: Attributes, sender: () => Sender): Promise<Route> {
   const [settings, pack] = await Promise.all([loadSettings(attributes), packReady()]);
-  return { settings, pack, server: settings.backend && !pack ? new URL(settings.backend).host : undefined };
+  return { settings, pack, sender, server: settings.backend && !pack ? new URL(settings.backend).host : undefined };
 }
 
 /** What is known so far about one text. */
@@ -28,8 +32,10 @@ export interface Check {
   sentTo?: string | undefined;
   /** Why the last tier asked gave no answer, or no compiler's, as a sentence. */
   problem?: string | undefined;
-  /** The server was out of reach, and is worth asking again. */
-  retrying?: boolean;
+  /** The server is worth asking again: when it is back within reach, or after so many milliseconds. */
+  retry?: "when back" | number | undefined;
+  /** How often the server has been too busy for this text. */
+  refusals?: number | undefined;
 }
 
 export interface Watcher {
@@ -59,7 +65,8 @@ export async function runCheck(check: Check, watcher: Watcher): Promise<Answer> 
   // Why there is no quick answer. It matters only if there is no other.
   let failure: string | undefined;
   try {
-    const { settings, pack, server } = await watcher.route();
+    const route = await watcher.route();
+    const { settings, pack, server } = route;
     const next = pack ? "pack" : server ? "server" : undefined;
     try {
       if (!check.answer) accept(await quickFix(code, settings.dialect, signal), { waitingFor: next });
@@ -69,17 +76,19 @@ export async function runCheck(check: Check, watcher: Watcher): Promise<Answer> 
     }
     if (next && watcher.wanted()) {
       note({ waitingFor: next });
-      const sent = () => note({ sentTo: server });
-      const slow = () => note({ waitingFor: "slow server" });
+      const onSent = () => note({ sentTo: server });
+      const onSlow = () => note({ waitingFor: "slow server" });
       const answer = await (pack
         ? packFix(code, settings.dialect, signal)
-        : fullFix(settings, code, sent, signal, slow));
+        : fullFix(route, code, { onSent, onSlow, signal }));
       const problem = answer.checker === "quick" && !pack ? "The server's compiler is not ready." : undefined;
       accept(answer, { waitingFor: undefined, problem });
     }
   } catch (error) {
-    const problem = [...new Set([failure, messageOf(error)])].join(" ").trim();
-    note({ waitingFor: undefined, problem, retrying: error instanceof Unreachable });
+    const refusals = (check.refusals ?? 0) + Number(error instanceof Busy);
+    const delay = error instanceof Busy ? error.delay(refusals) : undefined;
+    const problem = [...new Set([failure, delay ? BUSY : messageOf(error)])].join(" ").trim();
+    note({ waitingFor: undefined, problem, refusals, retry: error instanceof Unreachable ? "when back" : delay });
   }
   if (check.waitingFor) note({ waitingFor: undefined });
   if (!check.answer) throw new Error(check.problem);

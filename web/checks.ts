@@ -1,5 +1,6 @@
-// When an element's text is checked: on request, after a pause, and when the server is back.
+// When an element's text is checked: on request, after a pause, and when the server is back or has room.
 import type { Answer } from "./answer";
+import { sleep } from "./busy";
 import { type Check, type Route, runCheck } from "./check";
 import { serverBack } from "./full";
 
@@ -101,15 +102,15 @@ export class Checks {
       changed: () => wanted() && this.#owner.show(check),
       answered: (answer) => wanted() && this.#owner.answered(answer),
     }).finally(() => {
-      if (check.retrying && wanted()) this.#retry(check).catch(() => {}); // the student has moved on
+      if (check.retry && wanted()) this.#retry(check).catch(() => {}); // the student has moved on
     });
     return entry.done;
   }
 
-  async #retry({ answer }: Check): Promise<void> {
+  async #retry({ answer, retry, refusals }: Check): Promise<void> {
     const { signal } = this.#waiting;
     const { settings } = await this.#owner.route();
-    await serverBack(settings, signal);
-    if (!signal.aborted) this.start({ answer });
+    await (typeof retry === "number" ? sleep(retry, signal) : serverBack(settings, signal));
+    if (!signal.aborted) this.start({ answer, refusals });
   }
 }

@@ -33,7 +33,7 @@ export class CMend extends HTMLElement {
 
   connectedCallback(): void {
     // A script may have set these before the element was defined, which hides the accessors.
-    for (const name of ["code", "value", "name", "disabled"] as const) {
+    for (const name of ["code", "value", "name", "assignment", "disabled"] as const) {
       if (!Object.hasOwn(this, name)) continue;
       const value = this[name];
       Reflect.deleteProperty(this, name);
@@ -91,6 +91,15 @@ export class CMend extends HTMLElement {
 
   set name(name: string) {
     this.setAttribute("name", name);
+  }
+
+  /** What the instructor's counts of mistakes are grouped by. */
+  get assignment(): string {
+    return this.getAttribute("assignment") ?? "";
+  }
+
+  set assignment(name: string) {
+    this.setAttribute("assignment", name);
   }
 
   get disabled(): boolean {

@@ -42,12 +42,19 @@ export function serve<S extends Setup>(prepare: (setup: S) => Promise<WebAssembl
   };
 }
 
-async function start(engine: WebAssembly.Module, weights: Blob): Promise<void> {
-  const go = new Go();
-  // main sets `cmend` before it first yields, and never returns.
-  void go.run(await WebAssembly.instantiate(engine, go.importObject));
-  const result = cmend.load(new Uint8Array(await weights.arrayBuffer()));
-  if (!result || "error" in result) throw new Error(result?.error ?? "the engine crashed");
+async function start(engine: WebAssembly.Module, choices: Blob[]): Promise<void> {
+  let problem = "";
+  for (const weights of choices) {
+    // A new instance for each, as bad weights may have crashed the last.
+    const go = new Go();
+    // main sets `cmend` before it first yields, and never returns.
+    void go.run(await WebAssembly.instantiate(engine, go.importObject));
+    const result = cmend.load(new Uint8Array(await weights.arrayBuffer()));
+    if (result && "json" in result) return;
+    problem = result?.error ?? "the engine crashed";
+    console.warn(`cmend could not use a model: ${problem}`);
+  }
+  throw new Error(problem);
 }
 
 function answer({ method, request, dialect }: Job): Progress {

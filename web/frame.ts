@@ -4,7 +4,7 @@ import type { CMend } from "./element";
 
 /** Every message carries it as `cmend`, which also tells ours from the page's other messages. */
 const VERSION = 1;
-const ATTRIBUTES = ["src", "course", "help", "theme", "readonly"];
+const ATTRIBUTES = ["src", "course", "help", "assignment", "theme", "readonly"];
 
 const query = new URLSearchParams(location.search);
 

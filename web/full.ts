@@ -1,8 +1,10 @@
 // The full tier: what an element asks of the server. Every rejection is a sentence, or the signal's reason.
 import type { Answer } from "./answer";
+import type { Route } from "./check";
 import { type Course, lowerHelp, type Test } from "./course";
-import { Link, UNREADABLE, Unreachable } from "./link";
+import { Link } from "./link";
 import type { Settings } from "./settings";
+import { UNREADABLE, Unreachable } from "./transports";
 
 export { Unreachable };
 
@@ -21,6 +23,16 @@ function linkTo({ backend }: Settings): Link {
   return link;
 }
 
+/** Whether the route's server has said that it keeps code. */
+export function keepsCode({ server, settings }: Route): boolean {
+  return server !== undefined && linkTo(settings).keepsCode;
+}
+
+/** Asks the route's server whether it keeps code, so that the student can know before any is sent. */
+export function enquire({ server, settings }: Route): void {
+  if (server) linkTo(settings).enquire();
+}
+
 export interface Progress {
   /** Called when the code leaves the browser, which it may never do. */
   onSent?: () => void;
@@ -30,41 +42,29 @@ export interface Progress {
   onSlow?: (() => void) | undefined;
 }
 
-/** The last three arguments are those of Progress. */
-export async function fullFix(
-  settings: Settings,
-  code: string,
-  onSent: () => void,
-  signal?: AbortSignal,
-  onSlow?: () => void,
-): Promise<Answer> {
-  const answer = await ask<Answer>(
-    settings,
-    "fix",
-    { code, confirm: true, attention: true },
-    { onSent, signal, onSlow },
-  );
+export async function fullFix(route: Route, code: string, progress: Progress): Promise<Answer> {
+  const answer = await ask<Answer>(route, "fix", { code, confirm: true, attention: true }, progress);
   if (!Array.isArray(answer.fixes)) throw new Error(UNREADABLE);
   return answer;
 }
 
 /** Resolves to the JSON of POST /api/v1/run, which the caller gives its type. */
 export function fullRun<T>(
-  settings: Settings,
+  route: Route,
   request: { code: string; stdin: string },
   progress: Progress = {},
 ): Promise<T> {
-  return ask(settings, "run", request, progress);
+  return ask(route, "run", request, progress);
 }
 
 /** Resolves to the JSON of POST /api/v1/locate. Only these tests run, so they must include the course's. */
 export function fullLocate<T>(
-  settings: Settings,
+  route: Route,
   request: { code: string; tests: Test[]; compare?: Course["compare"] | undefined },
   progress: Progress = {},
 ): Promise<T> {
   // Left out, it would be that of the server's course, and the offline pack could then disagree.
-  return ask(settings, "locate", { ...request, compare: request.compare ?? settings.compare ?? "exact" }, progress);
+  return ask(route, "locate", { ...request, compare: request.compare ?? route.settings.compare ?? "exact" }, progress);
 }
 
 /** After an Unreachable, resolves when it is worth asking again. */
@@ -72,10 +72,10 @@ export function serverBack(settings: Settings, signal: AbortSignal): Promise<voi
   return linkTo(settings).back(signal);
 }
 
-async function ask<T>(settings: Settings, type: string, request: object, progress: Progress): Promise<T> {
+async function ask<T>({ settings, sender }: Route, type: string, request: object, progress: Progress): Promise<T> {
   const { onSent = () => {}, signal, onSlow } = progress;
   signal?.throwIfAborted();
-  const body = { ...request, course: settings.forServer };
+  const body = { ...request, ...sender(), course: settings.forServer };
   if (new Blob([JSON.stringify(body)]).size > MAX_MESSAGE_BYTES) throw new Error("This is too large for the server.");
 
   const stop = new AbortController();

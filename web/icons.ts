@@ -16,6 +16,7 @@ const PATHS = {
   run: "M6 4v12l10-6z",
   lock: "M4.5 9h11v8h-11zM7 9V6a3 3 0 0 1 6 0v3",
   server: "M3.5 3.5h13v5h-13zM3.5 11.5h13v5h-13zM6.5 6h.1M6.5 14h.1",
+  kept: "M2.5 4h15v3.5h-15zM4 7.5V16h12V7.5M8 11h4",
   theme: `${RING}M10 2.5v15M10 6.5l3-3M10 10.5l5.3-5.3M10 14.5l7-7`,
   idle: `${RING}M10 9.5v4M10 6.5v.1`,
   busy: "M10 2.5a7.5 7.5 0 1 1-7.5 7.5",

@@ -7,7 +7,8 @@ export type Code = Blob | WebAssembly.Module;
 /** A worker's first message: all that it needs, so that it never asks the network for anything. */
 export interface Setup {
   engine: Code;
-  weights: Blob;
+  /** The engine takes the first that it can read. */
+  weights: Blob[];
 }
 
 export interface PackSetup extends Setup {

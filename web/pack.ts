@@ -2,7 +2,7 @@
 import type { Answer } from "./answer";
 import type { Job, PackSetup } from "./messages";
 import { knownPackState, packState, readPart, watchPack } from "./pack-store";
-import { loadWeights } from "./quick";
+import { sharedWeights } from "./quick";
 import { Remote } from "./remote";
 
 /** A first run also builds the sandbox's C library. */
@@ -15,7 +15,7 @@ const remote = new Remote("The offline pack", async (signal) => {
     readPart(pack.engine),
     readPart(pack.clang),
     readPart(pack.sysroot),
-    loadWeights(signal),
+    sharedWeights(signal),
   ]);
   const setup: PackSetup = { engine, clang, sysroot, weights, reusable: {} };
   const stop = watchPack(({ ready }) => {

@@ -2,17 +2,18 @@
 import type { Answer } from "./answer";
 import { type BuiltFile, download } from "./files";
 import { Remote } from "./remote";
+import { loadWeights } from "./weights";
 
 export { Outdated } from "./files";
 export { NoSimd } from "./remote";
 
 const WORK_MS = 30_000;
 
-let weights: Blob | undefined;
+let weights: Blob[] | undefined;
 
-/** The model that the quick tier has, which the pack shares. */
-export async function loadWeights(signal: AbortSignal): Promise<Blob> {
-  return weights ?? blob(BUILD.quick.weights, signal);
+/** The weights that the quick tier has, which the pack shares. */
+export async function sharedWeights(signal: AbortSignal): Promise<Blob[]> {
+  return weights ?? loadWeights(signal);
 }
 
 async function blob(file: BuiltFile, signal: AbortSignal): Promise<Blob> {
@@ -21,12 +22,9 @@ async function blob(file: BuiltFile, signal: AbortSignal): Promise<Blob> {
 
 const remote = new Remote("The checker in this browser", async (signal) => {
   const { quick } = BUILD;
-  const [script, engine, model] = await Promise.all([
-    blob(quick.script, signal),
-    blob(quick.engine, signal),
-    blob(quick.weights, signal),
-  ]);
-  weights = model;
+  const code = Promise.all([blob(quick.script, signal), blob(quick.engine, signal)]);
+  const [[script, engine], models] = await Promise.all([code, loadWeights(signal, code)]);
+  weights = models;
   return { script, setup: { engine, weights } };
 });
 

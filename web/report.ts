@@ -6,9 +6,10 @@ import { type Actions, renderCards } from "./cards";
 import type { Check, Route } from "./check";
 import { button, h, setUsable } from "./dom";
 import type { Editor } from "./editor";
+import { keepsCode } from "./full";
 import { icon } from "./icons";
 import { changesOf } from "./places";
-import { OUTDATED, type Verdict, verdictOf, WELCOME, whereabouts } from "./verdict";
+import { KEPT, OUTDATED, type Verdict, verdictOf, WELCOME, whereabouts } from "./verdict";
 
 export class Report {
   readonly #mark = h("span", { class: "mark" });
@@ -20,6 +21,7 @@ export class Report {
   readonly #bulk = h("div", { class: "bulk" });
   readonly summary = h("div", { class: "summary" }, this.#verdict, this.#bulk, this.#spoken);
   readonly whereabouts = h("p", { class: "whereabouts" });
+  readonly kept = h("p", { class: "kept", "aria-live": "polite" });
 
   readonly #editor: Editor;
   readonly #actions: Actions;
@@ -51,7 +53,20 @@ export class Report {
 
   setRoute(route: Route | undefined): void {
     this.#route = route;
-    this.#sayWhere();
+    this.sayWhere();
+  }
+
+  /** Whether the student can see that the server keeps code. A hidden element has told nobody. */
+  get told(): boolean {
+    const { kept } = this;
+    return kept.textContent !== "" && kept.offsetHeight > 0 && getComputedStyle(kept).visibility === "visible";
+  }
+
+  sayWhere(): void {
+    const { leaves, text } = whereabouts(this.#check, this.#route);
+    if (this.whereabouts.textContent !== text) this.whereabouts.replaceChildren(icon(leaves ? "server" : "lock"), text);
+    if (!this.#route || !keepsCode(this.#route)) this.kept.replaceChildren();
+    else if (this.kept.textContent === "") this.kept.append(icon("kept"), KEPT);
   }
 
   clear(): void {
@@ -103,12 +118,7 @@ export class Report {
     this.#verdict.dataset.tone = tone;
     write(this.#title, title);
     write(this.#detail, detail);
-    this.#sayWhere();
-  }
-
-  #sayWhere(): void {
-    const { leaves, text } = whereabouts(this.#check, this.#route);
-    if (this.whereabouts.textContent !== text) this.whereabouts.replaceChildren(icon(leaves ? "server" : "lock"), text);
+    this.sayWhere();
   }
 
   #freeze(): void {

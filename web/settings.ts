@@ -6,8 +6,16 @@ export interface Settings extends Course {
   version: 1;
   /** The server's address, relative to the file; absolute once loaded. Without it no code leaves the browser. */
   backend?: string | undefined;
+  /** Fine-tuned weights, to be used in place of the build's own. */
+  model?: Model;
   /** Never in the file: the part of `dialect` that the server does not know, and is told with each request. */
   forServer?: Dialect;
+}
+
+export interface Model {
+  /** Relative to settings.json. */
+  name: string;
+  integrity: string;
 }
 
 /** An element's attributes. Addresses are relative to its page. */
@@ -26,7 +34,7 @@ export function fileUrl(name: string): URL {
 export async function loadSettings({ backend, course, help }: Attributes = {}): Promise<Settings> {
   const step = help?.trim() ? helpStep(help.trim().toLowerCase(), "The help attribute") : undefined;
   const [site, own] = await Promise.all([
-    once("settings.json", fetchSettings),
+    siteSettings(),
     course?.trim() ? courseAt(address(course, "course")) : ({ dialect: {} } as Course),
   ]);
   const furthest = lowerHelp(site.dialect.help, own.dialect.help, step);
@@ -41,6 +49,11 @@ export async function loadSettings({ backend, course, help }: Attributes = {}): 
     send_code: maySend,
     backend: maySend ? chooseBackend(backend?.trim(), site.backend) : undefined,
   };
+}
+
+/** settings.json as it was when the page first got it. */
+export function siteSettings(): Promise<Settings> {
+  return once("settings.json", fetchSettings);
 }
 
 function chooseBackend(attribute: string | undefined, site: string | undefined): string | undefined {
@@ -82,7 +95,7 @@ function once<T>(key: string, load: () => Promise<T>): Promise<T> {
 }
 
 async function fetchSettings(): Promise<Settings> {
-  const response = await fetch(fileUrl("settings.json")).catch(() => undefined);
+  const response = await fetch(fileUrl("settings.json"), { cache: "no-cache" }).catch(() => undefined);
   if (!response?.ok) throw new Error("cmend could not load its settings; check the connection and try again.");
   const settings: Partial<Settings> | null = await response.json().catch(() => null);
   if (typeof settings !== "object" || !settings) {

@@ -1,4 +1,4 @@
-// The editor's look. Its colours are the variables of styles/frame.css, so it follows light and dark.
+// The editor's look. Its colours are the variables of styles/palette.css, so it follows light and dark.
 import { HighlightStyle } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";

@@ -31,8 +31,8 @@ const WAITING = {
   "slow server": "The server is slow, and is still being asked…",
 };
 
-export function verdictOf({ answer, waitingFor, problem, retrying }: Check): Verdict {
-  const trouble = [problem, retrying && "cmend will ask again by itself."];
+export function verdictOf({ answer, waitingFor, problem, retry }: Check): Verdict {
+  const trouble = [problem, retry !== undefined && "cmend will ask again by itself."];
   if (!answer) {
     return waitingFor
       ? { tone: "busy", title: "Checking…", detail: WAITING[waitingFor] }
@@ -95,6 +95,9 @@ function describe({ status, checker, help, fixes, errors, warnings, alternatives
       };
   }
 }
+
+export const KEPT =
+  "The server keeps the code that you check, and your own fixes to it, so that your instructor can train cmend on them.";
 
 /** Says where the code went, or before any check, where it will go. route is undefined while it is not known. */
 export function whereabouts(check: Check | undefined, route: Route | undefined): { leaves: boolean; text: string } {

@@ -5,12 +5,15 @@ import { Checks } from "./checks";
 import { h } from "./dom";
 import { Draft } from "./drafts";
 import { Editor } from "./editor";
+import { enquire } from "./full";
+import { keeping } from "./link";
 import { Notices } from "./notices";
 import { onPackChange } from "./pack";
 import { packControl } from "./pack-control";
 import { type Holder, Program } from "./program";
 import { Report } from "./report";
 import { NOTHING_KEPT, Runs } from "./running/runs";
+import { assignmentOf, newClient, type Sender } from "./sender";
 import { styleSheet } from "./styles";
 import { Toolbar } from "./toolbar";
 import { acceptDrops, TOO_LARGE } from "./transfer";
@@ -29,6 +32,7 @@ export class Workbench {
   readonly #report: Report;
   readonly #runs: Runs;
   readonly #toolbar: Toolbar;
+  readonly #client = newClient();
   #latestRoute: Promise<Route> | undefined;
 
   /** onText is told of every change to the text, whoever made it. */
@@ -71,7 +75,7 @@ export class Workbench {
     this.#toolbar = new Toolbar(editor, this.program, this.#notices, () => this.#findMistakes());
 
     const keys = h("span", { id: "keys" }, "Esc, then Tab, leaves the editor");
-    const footer = h("div", { class: "footer" }, this.#report.whereabouts, keys, packControl());
+    const footer = h("div", { class: "footer" }, this.#report.whereabouts, keys, packControl(), this.#report.kept);
     const rows = [
       this.#toolbar.element,
       this.#notices.bar,
@@ -98,6 +102,7 @@ export class Workbench {
       this.#runs.stop();
     });
     this.program.watch(signal);
+    keeping.addEventListener("change", () => this.#report.sayWhere(), { signal });
     prefersDark.addEventListener("change", () => this.updateTheme(), { signal });
     this.updateTheme();
   }
@@ -131,14 +136,20 @@ export class Workbench {
 
   async #route(): Promise<Route> {
     const [backend, course, help] = ["backend", "course", "help"].map((name) => this.#host.getAttribute(name));
-    const finding = findRoute({ backend, course, help });
+    const finding = findRoute({ backend, course, help }, () => this.#sender());
     this.#latestRoute = finding;
     const route = await finding;
     if (this.#latestRoute === finding) {
       this.#report.setRoute(route);
       this.#runs.setRoute(route);
+      enquire(route);
     }
     return route;
+  }
+
+  #sender(): Sender {
+    const assignment = assignmentOf(this.#host.getAttribute("assignment"));
+    return { client: this.#client, assignment, told: this.#report.told || undefined };
   }
 
   #sent(server: string | undefined): void {

@@ -55,14 +55,14 @@ const NO_COMPILER = "Running needs a compiler, and this page has no server to as
 
 export async function run(route: Route, request: { code: string; stdin: string }, progress: Progress): Promise<Ran> {
   if (route.pack) return packRun(request, route.settings.dialect, progress.signal);
-  if (route.server) return fullRun(route.settings, request, progress);
+  if (route.server) return fullRun(route, request, progress);
   throw new Error(NO_COMPILER);
 }
 
 export async function locate(route: Route, code: string, tests: Test[], progress: Progress): Promise<Located> {
   const request = { code, tests, compare: comparisonOf(route.settings) };
   if (route.pack) return packLocate(request, route.settings.dialect, progress.signal);
-  if (route.server) return fullLocate(route.settings, request, progress);
+  if (route.server) return fullLocate(route, request, progress);
   throw new Error(NO_COMPILER);
 }
 

@@ -1,6 +1,7 @@
 // Run, Run tests and Stop. A result is only ever shown for the text that it is about.
 import type { Pin } from "../anchors";
 import { messageOf } from "../answer";
+import { BUSY, untilTaken } from "../busy";
 import type { Route } from "../check";
 import { type Child, h, sentence } from "../dom";
 import type { Draft } from "../drafts";
@@ -158,7 +159,11 @@ export class Runs {
         : "Still running…";
       const slow = setTimeout(() => this.#drawer.say(patience), SLOW_MS);
       signal.addEventListener("abort", () => clearTimeout(slow));
-      show = await job(route, code, { signal, onSent: () => this.owner.sent(route.server) });
+      const attempt = () => job(route, code, { signal, onSent: () => this.owner.sent(route.server) });
+      show = await untilTaken(attempt, signal, () => {
+        clearTimeout(slow);
+        this.#drawer.say(`${BUSY} cmend will ask again by itself.`);
+      });
     } catch (error) {
       show = () => this.#drawer.say(messageOf(error), "bad");
     }

@@ -4,6 +4,7 @@ import drawer from "./drawer.css";
 import frame from "./frame.css";
 import margin from "./margin.css";
 import notices from "./notices.css";
+import palette from "./palette.css";
 import report from "./report.css";
 
 let sheet: CSSStyleSheet | undefined;
@@ -12,6 +13,6 @@ let sheet: CSSStyleSheet | undefined;
 export function styleSheet(): CSSStyleSheet {
   if (sheet) return sheet;
   sheet = new CSSStyleSheet();
-  sheet.replaceSync([frame, controls, notices, report, margin, cards, drawer].join(""));
+  sheet.replaceSync([frame, palette, controls, notices, report, margin, cards, drawer].join(""));
   return sheet;
 }
