@@ -131,23 +131,3 @@ func (l Local) Forget(ctx context.Context, id string) error {
 	}
 	return os.RemoveAll(folder)
 }
-
-// Handle does a job that Remote has sent through the cluster.
-func (l Local) Handle(ctx context.Context, id string, encoded []byte, progress func([]byte)) ([]byte, error) {
-	var job Job
-	if err := json.Unmarshal(encoded, &job); err != nil {
-		return nil, fmt.Errorf("the worker cannot read the training job; run the same cmend on every machine: %w", err)
-	}
-	result, err := l.Train(ctx, id, job, func(p Point) {
-		if point, err := json.Marshal(p); err == nil {
-			progress(point)
-		}
-	})
-	if ctx.Err() == nil { // the job is over, and Remote's Forget does not reach this disk
-		_ = l.Forget(ctx, id)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(result)
-}

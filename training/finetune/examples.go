@@ -41,12 +41,17 @@ func newExamples(base *model.Model, groups []group, seed uint64) (*examples, err
 // draw returns example i. It is safe for concurrent use.
 func (e *examples) draw(i int) example.Example {
 	random := rand.New(rand.NewPCG(^e.seed, uint64(i))) // a stream apart from the corpora's
-	mistakes := e.course.Real()
-	switch x := random.Float64(); {
-	case x < RealShare*min(float64(len(mistakes))/plentyReal, 1):
-		return mistakes[random.IntN(len(mistakes))]
-	case x < 1-AnchorShare:
-		return e.course.Draw(i, 0)
+	var x example.Example
+	switch mistakes, lot := e.course.Real(), random.Float64(); {
+	case lot < RealShare*min(float64(len(mistakes))/plentyReal, 1):
+		x = mistakes[random.IntN(len(mistakes))]
+	case lot < 1-AnchorShare:
+		x = e.course.Draw(i, 0)
+	}
+	// The catalogue may have grown since the base was trained.
+	x.Right = slices.DeleteFunc(slices.Clone(x.Right), func(c example.Choice) bool { return c.Edit >= len(e.base.Schema().Edits) })
+	if len(x.Right) > 0 {
+		return x
 	}
 	return e.anchor(e.plain.Draw(i, 0), random)
 }

@@ -4,7 +4,6 @@ package finetune
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"cmend/backend/trainer"
@@ -81,8 +80,8 @@ func load(job trainer.Job) (*model.Model, error) {
 		return nil, err
 	}
 	base, err := model.Load(job.Base)
-	if err == nil && !base.Schema().Matches(feature.Schema()) {
-		err = errors.New("another version of cmend trained it, with other features or edits")
+	if err == nil {
+		err = feature.Fits(base.Schema())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the model to start from cannot be fine-tuned: %w", err)
