@@ -1,4 +1,5 @@
 // Writes dist/. Run it through make, which builds the Go parts first.
+import { makeAdmin } from "./bundle/admin";
 import { makeSite, writeSite } from "./bundle/site";
 
-writeSite(await makeSite(), "dist");
+writeSite(new Map([...(await makeSite()), ...(await makeAdmin())]), "dist");

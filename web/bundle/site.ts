@@ -26,7 +26,7 @@ const filesIn = (folder: string, pattern: RegExp) =>
 
 const hash = (data: Buffer) => `sha256-${createHash("sha256").update(data).digest("base64")}`;
 
-async function bundle(entry: string, options: BuildOptions): Promise<Buffer> {
+export async function bundle(entry: string, options: BuildOptions): Promise<Buffer> {
   const common = { bundle: true, minify: true, target: "es2022", logLevel: "warning" } as const;
   const { outputFiles } = await build({ ...common, ...options, entryPoints: [entry], write: false });
   return Buffer.concat(outputFiles.map((file) => file.contents));
