@@ -21,6 +21,7 @@ type commandLine struct {
 	Run        runCommand                `cmd:"" help:"Run a C program in the sandbox, or try it on tests."`
 	Locate     locateCommand             `cmd:"" help:"Find the line that makes a program fail its tests."`
 	Explain    explainCommand            `cmd:"" help:"Explain a kind of mistake, with an example."`
+	Report     classReportCommand        `cmd:"" help:"Report what a class gets wrong, from a folder or zip of submissions."`
 	Serve      serveCommand              `cmd:"" help:"Serve the web page and the API."`
 	Train      trainCommand              `cmd:"" help:"Train a model on C programs."`
 	Backup     backupCommand             `cmd:"" help:"Copy a server's database to a file, while it runs or not."`
