@@ -9,8 +9,10 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
+	"github.com/alecthomas/kong"
 	"github.com/moby/sys/atomicwriter"
 
 	"cmend/internal/device"
@@ -27,18 +29,41 @@ type trainCommand struct {
 	Dev    []string `placeholder:"PATH" sep:"none" help:"Programs to score the model on as it learns. By default, one in twenty is held back. May be repeated."`
 	Out    string   `default:"cmend-model" placeholder:"DIR" help:"Where the model, its checkpoint and its curves go; cmend-model by default."`
 	Resume bool     `help:"Go on from the checkpoint in that folder."`
-	Steps  *int     `placeholder:"N" help:"How many batches of examples to learn from. By default, as many as the built-in model had."`
+	Steps  *int     `placeholder:"N" help:"How many batches of examples to learn from. By default, as many as the built-in model had, or a few hundred to fine-tune."`
 	Width  *int     `placeholder:"N" help:"The network's width; for the edit model a multiple of 16."`
 	Layers *int     `placeholder:"N" help:"The network's depth."`
 	Seed   uint64   `default:"1" help:"The same seed and data give the same model."`
 
+	From      string `placeholder:"MODEL" help:"Fine-tune this model, in place of starting afresh: edit, which is the built-in one, or a .safetensors file."`
+	Server    string `placeholder:"URL" help:"Upload the programs, as folders or zips, to this cmend server, which fine-tunes its own model. Ctrl-C leaves the job running."`
+	TokenFile string `placeholder:"FILE" help:"The file with that server's admin token. By default, the token is taken from CMEND_TOKEN."`
+
 	Device deviceFlags `embed:""`
+}
+
+// Validate is called by kong. It refuses the flags that would have no effect.
+func (c *trainCommand) Validate(line *kong.Context) error {
+	mode, unused := "without --server", []string{"token-file"}
+	if c.Server != "" {
+		mode, unused = "with --server", []string{"model", "dev", "width", "layers", "from", "out", "resume", "seed", "device"}
+	} else if c.From != "" {
+		mode, unused = "with --from", []string{"model", "dev", "width", "layers", "token-file"}
+	}
+	for _, given := range line.Path {
+		if given.Flag != nil && slices.Contains(unused, given.Flag.Name) {
+			return fmt.Errorf("--%s has no use %s", given.Flag.Name, mode)
+		}
+	}
+	return nil
 }
 
 func (c *trainCommand) Run(ctx context.Context) error {
 	debug.SetGCPercent(400) // drawing examples makes little but garbage
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	if c.Server != "" {
+		return c.onServer(ctx)
+	}
 	chosen, err := c.Device.open(os.Stderr)
 	if err != nil {
 		return err
@@ -53,11 +78,14 @@ func (c *trainCommand) Run(ctx context.Context) error {
 		return err
 	}
 	use := either(c.Model == "edit", filepath.Join(c.Out, editFile), c.Out)
-	fmt.Printf("Wrote the model, and its curves beside it. Use it with: cmend fix --model %s FILE\n", visible(use))
+	fmt.Printf("Wrote the model%s. Use it with: cmend fix --model %s FILE\n", either(c.From == "", ", and its curves beside it", ""), visible(use))
 	return nil
 }
 
 func (c *trainCommand) train(ctx context.Context, d device.Device) error {
+	if c.From != "" {
+		return c.fineTune(ctx, d)
+	}
 	switch c.Model {
 	case "edit":
 		return trainProposer(ctx, c, c.options(d, c.Out, 10000, 64, 3), editFile, label.Edits, recipe.Train)

@@ -27,6 +27,8 @@ type Program struct {
 	Nearest string `json:"nearest_compiling"`
 	// Task names the exercise, if that is known.
 	Task string `json:"task"`
+	// Folder holds the program's file, if that is below the folder that was read.
+	Folder string `json:"-"`
 }
 
 func (p Program) target() string { return cmp.Or(p.Fixed, p.Nearest) }
@@ -65,6 +67,9 @@ func readFolder(folder string) (programs []Program, err error) {
 			return err
 		}
 		var program Program
+		if within := filepath.Dir(path); within != filepath.Clean(folder) {
+			program.Folder = within
+		}
 		if program.Code, err = readText(path); err != nil {
 			return err
 		}
