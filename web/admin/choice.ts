@@ -8,6 +8,8 @@ export interface Choice {
 
 /** What a dropped home folder or disk would otherwise take minutes to find out. */
 const MAX_ENTRIES = 100_000;
+/** The server's limit. It hangs up on more, and a browser then hides its reason. */
+const MAX_BYTES = 128 << 20;
 
 /** macOS leaves a ._NAME.c beside each file. */
 const isProgram = (name: string) => /^[^.].*\.c$/i.test(name);
@@ -18,6 +20,11 @@ function choose(found: [path: string, file: File][]): Choice {
   const wanted = found.filter(([path, { name }]) => isProgram(name) || (path === name && isZip(name)));
   const [first] = wanted;
   if (!first) throw new Error("There is no .c file in that. Choose a zip, or a folder that holds C programs.");
+  if (wanted.reduce((sum, [, file]) => sum + file.size, 0) > MAX_BYTES) {
+    throw new Error(
+      `That is more than ${MAX_BYTES >> 20} MB. Unpack it and choose the folder, of which only the .c files are sent.`,
+    );
+  }
   const top = first[0].split("/")[0] ?? "";
   // Paths say whose a file is, and for what, and one folder around them all says neither.
   if (wanted.every(([path]) => path.startsWith(`${top}/`))) {

@@ -16,7 +16,6 @@ const STATES: Record<Job["state"], [Icon, string]> = {
 };
 
 const isLive = ({ state }: Job) => state === "waiting" || state === "running";
-const nameOf = ({ name }: Job) => name || "Unnamed job";
 
 export class Jobs {
   readonly #list = h("div", {});
@@ -40,7 +39,7 @@ export class Jobs {
       const row = this.#rows.get(job.id) ?? new Row(job, this.session, i === 0 || isLive(job));
       if (!this.#rows.has(job.id)) this.#list.insertBefore(row.element, this.#list.children[i] ?? null);
       this.#rows.set(job.id, row);
-      if (row.job.state !== job.state) write(this.#spoken, `${nameOf(job)}: ${STATES[job.state][1]}.`);
+      if (row.job.state !== job.state) write(this.#spoken, `${job.name}: ${STATES[job.state][1]}.`);
       row.show(job, serving !== undefined && job.model === serving);
     });
   }
@@ -68,12 +67,17 @@ class Row {
       session.change("POST", route.map((part) => encodeURIComponent(String(part))).join("/"));
     this.#cancel = actions.button({}, "Cancel the job", () => post("jobs", job.id, "cancel"));
     this.#promote = actions.button({ class: "primary" }, "Promote", () => post("models", this.job.model, "promote"));
-    const facts = h("span", { class: "facts" }, `${counted(job.programs, "program")}, ${dateOf(job.created)}`);
+    const skipped = job.skipped ? ` (${counted(job.skipped, "file")} skipped)` : "";
+    const facts = h(
+      "span",
+      { class: "facts" },
+      `${counted(job.programs, "program")}${skipped}, ${dateOf(job.created)}`,
+    );
     this.#summary = h(
       "summary",
       {},
       this.#mark,
-      h("b", { class: "name" }, nameOf(job)),
+      h("b", { class: "name" }, job.name),
       " ",
       facts,
       " ",

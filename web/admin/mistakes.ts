@@ -86,7 +86,7 @@ export class Mistakes {
     this.#none.hidden = total > 0;
     this.#more.hidden = kinds.length <= FIRST_ROWS;
     write(this.#more, this.#whole ? `Show the first ${FIRST_ROWS}` : `Show all ${kinds.length}`);
-    write(this.#total, `${counted(total, "mistake")} of ${counted(kinds.length, "kind")}`);
+    write(this.#total, counted(total, "mistake") + (total > 1 ? ` of ${counted(kinds.length, "kind")}` : ""));
     setUsable(this.#clear, this.#counts.length > 0);
   }
 }

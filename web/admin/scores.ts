@@ -3,8 +3,7 @@ import { h } from "../dom";
 import type { Job } from "./state";
 
 export function scores({ current, tuned, held = "" }: Job): HTMLElement[] {
-  const note = h("p", {}, held);
-  if (!current || !tuned || tuned.programs === 0) return [note];
+  if (!current || !tuned || tuned.programs === 0) return [h("p", {}, held)];
   const heads = ["Current", "Tuned", "Change"].map((text) => h("th", { scope: "col" }, text));
   const table = h(
     "table",
@@ -12,7 +11,8 @@ export function scores({ current, tuned, held = "" }: Job): HTMLElement[] {
     h("thead", {}, h("tr", {}, h("td", {}), ...heads)),
     h("tbody", {}, row("Repaired", current.repaired, tuned.repaired), row("Same as meant", current.same, tuned.same)),
   );
-  return [table, note];
+  const key = "Current is the model that was in use when the job began. Same as meant: the repair is the known fix.";
+  return [table, h("p", {}, `${held} ${key}`)];
 }
 
 function row(measure: string, current: number, tuned: number): HTMLElement {

@@ -24,6 +24,8 @@ export interface Job {
   created: string;
   state: "waiting" | "running" | "done" | "failed" | "cancelled";
   programs: number;
+  /** Files that could not be read. */
+  skipped?: number;
   error?: string;
   curve: Point[];
   current?: Score;

@@ -112,8 +112,9 @@ export class Upload {
     if (this.#choice.files.size + this.#pairs === 0) throw new Error("Choose a zip or a folder first.");
     const query = new URLSearchParams({ name: this.#name.value.trim() });
     if (this.#steps.value) query.set("steps", String(this.#steps.valueAsNumber));
-    const body = new FormData();
-    for (const [path, file] of this.#choice.files) body.append(encodeURIComponent(path), file);
+    const form = new FormData();
+    for (const [path, file] of this.#choice.files) form.append(encodeURIComponent(path), file);
+    const body = this.#choice.files.size > 0 ? form : null;
     write(this.#outcome, "Uploading…");
     const job = await this.#session.call<Job>("POST", `jobs?${query}`, body).finally(() => write(this.#outcome, ""));
     write(

@@ -1,5 +1,6 @@
 // The service worker, and browsers that lack something.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { appendFile, cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -123,6 +124,35 @@ describe("with no network", () => {
       await tab.page.reload();
       assert.equal((await tab.fix(BROKEN)).help, "hint");
     }
+  });
+
+  test("promoted weights are used, also offline; spoilt ones, or a rollback, bring back the build's own", async (t) => {
+    const { host, open } = await profile(t);
+    const good = first.get("edit.safetensors") as Buffer;
+    const bad = good.subarray(0, 999);
+    // One of the two is always unusable, so an answer shows that the engine has the other.
+    const publish = (builtIn: Buffer, served?: Buffer, hashed = served) => {
+      const hash = hashed && createHash("sha256").update(hashed).digest("base64");
+      const settings = { version: 1, model: hash && { name: "models/m", integrity: `sha256-${hash}` } };
+      host.site = new Map(first).set("edit.safetensors", builtIn).set("models/m", served ?? bad);
+      host.site.set("settings.json", Buffer.from(JSON.stringify(settings)));
+    };
+    publish(bad, good);
+    const tab = await open();
+    const reloadAndFix = async () => {
+      await tab.page.reload();
+      return (await tab.fix(BROKEN)).code;
+    };
+    await Promise.all([installed(tab), tab.fix(BROKEN)]);
+    host.down = true;
+    assert.equal(await reloadAndFix(), CORRECT);
+    host.down = false;
+    publish(bad, good, bad); // the hash is not that of the file
+    await assert.rejects(reloadAndFix(), /reading the model/);
+    publish(bad);
+    await assert.rejects(reloadAndFix(), /reading the model/);
+    publish(good, bad.subarray(1));
+    assert.equal(await reloadAndFix(), CORRECT);
   });
 
   test("with no service worker, a page refuses a later build's engine and asks for a reload", async (t) => {

@@ -4,6 +4,7 @@ import { EventEmitter, once } from "node:events";
 import { after, before, beforeEach, describe, test } from "node:test";
 import type { Browser, WebSocketRoute } from "playwright-core";
 import type { Answer, Finding } from "../answer";
+import type { Sender } from "../sender";
 import { launch, Tab } from "./browser";
 import { BROKEN, CORRECT } from "./programs";
 import { type Host, staticHost } from "./servers";
@@ -36,10 +37,10 @@ describe("with a scripted server", () => {
 
   /** Returns when a request for this code has reached the server. */
   async function request(code: string) {
-    const [socket, id] = (await once(server, `code ${code}`)) as [WebSocketRoute, number];
+    const [socket, id, sender] = (await once(server, `code ${code}`)) as [WebSocketRoute, number, Sender];
     const reply = (message: object) => socket.send(JSON.stringify({ id, ...message }));
     const answer = (parts: Partial<Answer>) => reply({ type: "answer", answer: { ...COMPILES, ...parts } });
-    return { socket, id, reply, answer };
+    return { socket, id, sender, reply, answer };
   }
 
   async function ask(code: string) {
@@ -61,8 +62,9 @@ describe("with a scripted server", () => {
     await tab.serve("**/settings.json*", JSON.stringify({ version: 1, dialect: {}, backend: "ws" }));
     await tab.page.routeWebSocket("**/ws*", (socket) => {
       socket.onMessage((message) => {
-        const { type, id, code } = JSON.parse(String(message));
-        server.emit(type === "fix" ? `code ${code}` : `${type} ${id}`, socket, id);
+        const { type, id, code, ...sender } = JSON.parse(String(message));
+        if (type === "hello") socket.send(JSON.stringify({ type, id, keeps_code: true }));
+        server.emit(type === "fix" ? `code ${code}` : `${type} ${id}`, socket, id, sender);
       });
     });
     await tab.page.goto(host.url);
@@ -71,6 +73,50 @@ describe("with a scripted server", () => {
   beforeEach(async () => {
     await tab.setCode("");
     tab.results.length = 0;
+  });
+
+  test("a request says that the student was told only while they can see that code is kept", async () => {
+    const told = async (keeps_code: boolean) => {
+      const { sender, reply, done } = await ask(CORRECT);
+      reply({ type: "answer", answer: COMPILES, keeps_code });
+      await done;
+      return sender.told;
+    };
+    const display = (value: string) => tab.page.evaluate(`document.querySelector("main").style.display = "${value}"`);
+    await tab.sees("The server keeps the code");
+    assert.equal(await told(true), true);
+    await display("none");
+    assert.equal(await told(true), undefined);
+    await display("");
+    assert.equal(await told(false), true);
+    assert.equal(await tab.page.locator(".kept").innerText(), "");
+    assert.equal(await told(false), undefined);
+  });
+
+  test("a busy server is asked again, later each time and never too soon, until the page gives up", async (t) => {
+    await tab.set("assignment", ` week\n1 ${"é".repeat(60)}`);
+    // Waits that have jitter are noted and cut short.
+    await tab.page.evaluate(`{
+      self.real = { random: Math.random, setTimeout };
+      self.waits = [];
+      Math.random = () => 0.1234;
+      self.setTimeout = (call, ms) => real.setTimeout.call(self, call, ms % 1 ? (waits.push(ms), 10) : ms);
+    }`);
+    t.after(() => tab.page.evaluate("Math.random = real.random; self.setTimeout = real.setTimeout; 0"));
+    let asked = await ask(BROKEN);
+    const { sender } = asked;
+    assert.match(sender.client, /^[\da-f]{32}$/);
+    assert.equal(sender.assignment, `week 1 ${"é".repeat(46)}`);
+    for (const status of [429, 503, 503, 503, 503, 503]) {
+      const again = request(BROKEN);
+      asked.reply({ type: "error", status, error: "No room.", retry_after: 3 });
+      asked = { ...asked, ...(await again) };
+      assert.deepEqual(asked.sender, sender);
+    }
+    asked.reply({ type: "error", status: 503, error: "No room.", retry_after: 3 });
+    await tab.sees(/No room\. No compiler/);
+    assert.deepEqual(await tab.page.evaluate("waits.map((ms) => Math.round(ms / 1123.4))"), [3, 3, 4, 8, 16, 32]);
+    assert.deepEqual(tab.results, [await asked.done]);
   });
 
   test("the quick answer stays when the connection drops, and the page asks again by itself", async () => {
@@ -95,9 +141,9 @@ describe("with a scripted server", () => {
     const { reply, done } = await ask(BROKEN);
     await tab.sees("The server is slow");
     assert.equal(await tab.page.locator(".card").count(), 1);
-    reply({ type: "error", status: 503, error: "The server is busy." });
+    reply({ type: "error", status: 500, error: "The server failed." });
     assert.equal((await done).code, CORRECT);
-    assert.match(await tab.verdict(), /1 mistake found.*The server is busy\./s);
+    assert.match(await tab.verdict(), /1 mistake found.*The server failed\./s);
   });
 
   test("the server's quick tier is not passed off as a compiler", async () => {
