@@ -28,7 +28,7 @@ func newBroken(seen class.Seen) *broken {
 }
 
 // fixedBy says whether a version that compiles is the student's own fix. What cmend suggested would only teach the
-// model its own habits, and a version that differs much is another program, or one with its mistake cut out.
+// model its own habits, and a version that differs much is another program.
 func (b *broken) fixedBy(code string) bool {
 	if code == b.code || sha256.Sum256([]byte(code)) == b.suggested {
 		return false

@@ -1,22 +1,18 @@
 package admin
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
-	"path"
 	"strconv"
 	"strings"
 	"time"
 
 	"cmend/backend/store"
 	"cmend/backend/trainer"
-	"cmend/internal/submissions"
 )
 
 // An upload is read into memory, so that one which is refused leaves nothing behind.
@@ -37,7 +33,7 @@ var (
 	errTooLarge  = refusal(http.StatusRequestEntityTooLarge, "This upload is larger than %d MB; leave out all but the .c files.", maxUploadBytes>>20)
 	errTooMuch   = refusal(http.StatusRequestEntityTooLarge, "This upload has more than %d programs or %d MB of code; take fewer assignments.", maxPrograms, maxCodeBytes>>20)
 	errStalled   = refusal(http.StatusRequestTimeout, "The upload stood still for a minute, or took more than an hour.")
-	errForm      = refusal(http.StatusBadRequest, "The upload must be a whole multipart form, with each file's path, percent-encoded, as the name of its part.")
+	errForm      = refusal(http.StatusBadRequest, "The upload must be a whole multipart form, with each file's path, percent-encoded and at most %d bytes, as the name of its part.", maxPath)
 	errNoCode    = refusal(http.StatusBadRequest, "There is nothing to train on: the upload has no .c file that can be read.")
 )
 
@@ -56,7 +52,7 @@ func (a *Admin) postJob(w http.ResponseWriter, r *http.Request) error {
 		return errUploading
 	}
 
-	var up upload
+	up := newUpload()
 	if err := up.read(w, r); err != nil {
 		return err
 	}
@@ -80,12 +76,6 @@ func (a *Admin) postJob(w http.ResponseWriter, r *http.Request) error {
 	return err
 }
 
-// upload gathers the programs of a request.
-type upload struct {
-	files                []submissions.File
-	parts, skipped, code int
-}
-
 // read takes a request with no body for an upload of no files, which trains on the kept pairs alone.
 func (u *upload) read(w http.ResponseWriter, r *http.Request) error {
 	if r.ContentLength == 0 {
@@ -94,7 +84,9 @@ func (u *upload) read(w http.ResponseWriter, r *http.Request) error {
 	if r.ContentLength > maxUploadBytes {
 		return errTooLarge
 	}
-	r.Body = http.MaxBytesReader(w, patientBody{r.Body, http.NewResponseController(w), time.Now().Add(uploadTime)}, maxUploadBytes)
+	body := http.MaxBytesReader(w, patientBody{r.Body, http.NewResponseController(w), time.Now().Add(uploadTime)}, maxUploadBytes)
+	// Package multipart takes a body that ends among a part's headers for a whole form. After an empty line it knows better.
+	r.Body = io.NopCloser(io.MultiReader(body, strings.NewReader("\r\n\r\n")))
 	form, err := r.MultipartReader()
 	if err != nil {
 		return errForm
@@ -102,13 +94,13 @@ func (u *upload) read(w http.ResponseWriter, r *http.Request) error {
 	for ; ; u.parts++ {
 		part, err := form.NextPart()
 		if err == io.EOF { // a form that is cut short gives a wrapped EOF
-			return nil
+			return u.finish()
 		}
 		if err != nil {
 			return badBody(err)
 		}
 		name, err := url.PathUnescape(part.FormName())
-		if err != nil || name == "" {
+		if err != nil || name == "" || len(name) > maxPath {
 			return errForm
 		}
 		content, err := io.ReadAll(part)
@@ -129,42 +121,6 @@ func badBody(err error) error {
 		return errStalled
 	}
 	return errForm
-}
-
-func (u *upload) addPart(name string, content []byte) error {
-	if !fs.ValidPath(strings.ToValidUTF8(path.Clean(strings.ReplaceAll(name, `\`, "/")), "?")) {
-		return refusal(http.StatusBadRequest, "The path %.200q leads outside the upload.", name)
-	}
-	switch strings.ToLower(path.Ext(name)) {
-	case ".c":
-		return u.add(submissions.New(name, content))
-	case ".zip":
-		files, err := submissions.ReadZip(bytes.NewReader(content), int64(len(content)))
-		if err != nil {
-			return refusal(http.StatusBadRequest, "The zip %.200q is refused: %v.", name, err)
-		}
-		whole := submissions.New(name, nil) // in a folder, it may be one student's
-		for _, file := range files {
-			file.Path, file.Student = path.Join(whole.Path, file.Path), cmp.Or(file.Student, whole.Student)
-			if err := u.add(file); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (u *upload) add(file submissions.File) error {
-	if file.Problem != nil || strings.TrimSpace(file.Code) == "" || len(file.Path) > maxPath {
-		u.skipped++
-		return nil
-	}
-	// A File from a zip holds on to all of the zip's code, its headers too, which no limit here counts.
-	u.files = append(u.files, submissions.File{Path: file.Path, Student: file.Student, Assignment: file.Assignment, Code: file.Code})
-	if u.code += len(file.Code); u.code > maxCodeBytes || len(u.files) > maxPrograms {
-		return errTooMuch
-	}
-	return nil
 }
 
 // patientBody moves the server's deadlines on while a body keeps coming, as they are set for small requests.

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
-	"cmend/backend/api"
 	"cmend/backend/store"
 	"cmend/backend/trainer"
 )
@@ -41,11 +42,17 @@ func (j *jobs) work(ctx context.Context, job store.Job) {
 	case err == nil:
 		j.log.Info("a job ended", "job", job.ID, "state", store.Done)
 		j.changed()
-	case store.DiskFull(err) || strings.Contains(err.Error(), "no space left on device"): // from another process, only the words come
+	case store.DiskFull(err):
 		j.end(job.ID, ending{store.Failed, diskFull})
 	default:
-		j.end(job.ID, ending{store.Failed, api.BadRequest(err).Message})
+		j.end(job.ID, ending{store.Failed, sentence(err)})
 	}
+}
+
+func sentence(err error) string {
+	text := strings.TrimSuffix(err.Error(), ".") + "."
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 func (j *jobs) train(ctx context.Context, job store.Job) (trainer.Result, error) {

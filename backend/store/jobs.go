@@ -157,7 +157,7 @@ func endJob(tx *sql.Tx, id string, state State, message string, outcome *Outcome
 	if _, err := tx.Exec("DELETE FROM programs WHERE job = ?", id); err != nil {
 		return err
 	}
-	_, err := tx.Exec("UPDATE jobs SET state = ?, error = ?, outcome = ? WHERE id = ?", state, message, asJSON{outcome}, id)
+	_, err := tx.Exec("UPDATE jobs SET state = ?, error = ?, outcome = ?, forgotten = 0 WHERE id = ?", state, message, asJSON{outcome}, id)
 	return err
 }
 
