@@ -3,90 +3,190 @@ package backend
 import (
 	"cmp"
 	"context"
-	"sync/atomic"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"cmend/backend/api"
+	"cmend/backend/class"
+	"cmend/backend/internal/fair"
+	"cmend/backend/internal/once"
+	"cmend/backend/work"
 	"cmend/internal/engine"
+	"cmend/internal/engine/runner"
+	"cmend/internal/run"
 )
 
-// tier is the best engine that the server has at one moment.
-type tier struct {
-	engine   engine.Engine
-	checker  string
-	compiler string // "starting", "ready", "failed", "off" or "forbidden"
-}
+var errShare = &api.Error{Status: http.StatusTooManyRequests, Message: "The server is busy, and has several of your requests already; wait for those."}
 
-// jobs runs the engine for every route, within the server's limits.
+// jobs takes a request of any route through the cache and its lane's queue to the workers.
 type jobs struct {
-	tier                 atomic.Pointer[tier]
-	config               Config
-	sandbox              *lazySandbox
-	fixes, runs, locates *pool
-	metrics              *metrics
+	config  Config
+	limits  limits
+	clients *clients
+	queues  map[work.Lane]*fair.Queue
+	cache   *once.Cache[work.Result]
+	metrics *metrics
+	// abandoned ends when the server can wait no longer for the jobs in hand.
+	abandoned context.Context
+	abandon   func()
 }
 
 func newJobs(config Config, limits limits, metrics *metrics) *jobs {
 	j := &jobs{
-		config:  config,
-		fixes:   newPool(limits.fix, config.Log),
-		runs:    newPool(limits.run, config.Log),
-		locates: newPool(limits.locate, config.Log),
-		sandbox: newLazySandbox(config, limits.starting),
-		metrics: metrics,
+		config: config, limits: limits, metrics: metrics, clients: newClients(limits, config.BehindProxy),
+		queues: map[work.Lane]*fair.Queue{}, cache: once.New[work.Result](limits.cacheBytes, limits.cacheLife),
 	}
-	quick := tier{engine: engine.Engine{Proposer: config.Proposer, Second: config.Second, Alone: config.Alone}, checker: "quick", compiler: "starting"}
-	if config.ForbidCode {
-		quick.compiler = "forbidden"
-	} else if config.StartCompiler == nil {
-		quick.compiler = "off"
+	j.abandoned, j.abandon = context.WithCancel(context.Background())
+	for _, lane := range work.Lanes {
+		queue, label := &fair.Queue{}, prometheus.Labels{"job": string(lane)}
+		j.queues[lane] = queue
+		metrics.gauge("cmend_queue_waiting", "Jobs that wait for their turn.", label, queue.Waiting)
+		metrics.gauge("cmend_queue_working", "Jobs at work, or handed to the cluster.", label, queue.Working)
 	}
-	j.tier.Store(&quick)
+	metrics.gauge("cmend_cache_bytes", "Answers in the cache.", nil, j.cache.Bytes)
+	metrics.gauge("cmend_held_bytes", "Requests and answers under way.", nil, func() int { return j.clients.small.Held() + j.clients.large.Held() })
+	metrics.registry.MustRegister(config.Workers.Collectors()...)
 	return j
 }
 
-// byName names each job as its route and its type of message do.
-func (j *jobs) byName() map[string]api.Job {
-	return map[string]api.Job{"fix": j.fix, "run": j.run, "locate": j.locate}
-}
-
-// startCompiler moves the server from the quick tier to the full one.
-func (j *jobs) startCompiler(ctx context.Context) {
-	began := time.Now()
-	next := *j.tier.Load()
-	compiler, err := j.config.StartCompiler(ctx)
-	switch {
-	case ctx.Err() != nil:
-		return
-	case err != nil:
-		next.compiler = "failed"
-		j.config.Log.Error("the compiler did not start, so the quick tier answers", "error", err)
-	default:
-		next.engine.Compiler, next.checker, next.compiler = compiler, compiler.Name(), "ready"
-		j.config.Log.Info("the compiler is ready", "checker", next.checker, "after", time.Since(began).Round(time.Millisecond))
+func (j *jobs) state() api.State {
+	if j.config.ForbidCode {
+		return api.State{Checker: "quick", Compiler: "forbidden"}
 	}
-	j.tier.Store(&next)
+	checker, compiler := j.config.Workers.State()
+	return api.State{Checker: checker, Compiler: compiler, KeepsCode: j.config.keepsCode()}
 }
 
-func (j *jobs) state() (checker, compiler string) {
-	tier := j.tier.Load()
-	return tier.checker, tier.compiler
+// route serves a lane's POST route.
+func (j *jobs) route(lane work.Lane) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		held := j.clients.hold(j.clients.who(r))
+		defer held.release()
+		counted := r.WithContext(r.Context()) // a copy, as net/http looks at its own body afterwards
+		counted.Body = io.NopCloser(heldReader{r.Body, held})
+		api.Job(func(ctx context.Context, request api.Request) (any, error) {
+			answer, err := j.answer(ctx, lane, request, held)
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(j.limits.transfer)) // the server's own stays otherwise
+			return answer, err
+		}).ServeHTTP(w, counted)
+	})
 }
 
-func (j *jobs) fix(ctx context.Context, request api.Request) (any, error) {
-	program, err := request.Program(engine.Request{Dialect: j.config.Dialect})
+// answer returns JSON, which it adds to held.
+func (j *jobs) answer(ctx context.Context, lane work.Lane, request api.Request, held *hold) (json.RawMessage, error) {
+	job, err := j.job(lane, request)
 	if err != nil {
 		return nil, err
 	}
-	began, tier := time.Now(), j.tier.Load()
-	var answer engine.Answer
-	failure, err := j.fixes.do(ctx, func(ctx context.Context) (err error) {
-		answer, err = tier.engine.Fix(ctx, program)
-		return err
-	})
-	outcome, took := cmp.Or(failure, string(answer.Status)), time.Since(began)
-	j.metrics.repairs.WithLabelValues(tier.checker, outcome).Inc()
-	j.metrics.repairSeconds.WithLabelValues(tier.checker).Observe(took.Seconds())
-	j.config.Log.Info("repair", "checker", tier.checker, "outcome", outcome, "bytes", len(program.Code), "took", took.Round(time.Millisecond))
-	return answer, err
+	began, who := time.Now(), held.who
+	who.Client = cmp.Or(request.Client, who.Client)
+	checker, _ := j.config.Workers.State()
+	result := j.result(ctx, who, job, checker)
+	result.Checker = cmp.Or(result.Checker, checker)
+	took := time.Since(began)
+	j.metrics.job(lane, result, took)
+	result.Log(j.config.Log, lane, "bytes", len(job.Program.Code), "took", took.Round(time.Millisecond))
+	if result.Error != nil {
+		return nil, result.Error
+	}
+	if err := held.add(len(result.Answer)); err != nil {
+		return nil, err
+	}
+	if lane == work.Fix && j.config.Class != nil {
+		seen := class.Seen{Client: request.Client, Assignment: request.Assignment, Code: job.Program.Code, Told: request.Told}
+		if err := json.Unmarshal(result.Answer, &seen.Answer); err != nil {
+			return nil, err
+		}
+		j.config.Class.Observe(seen)
+	}
+	return result.Answer, nil
+}
+
+// job fills in a request from the server's course, or refuses it.
+func (j *jobs) job(lane work.Lane, request api.Request) (work.Job, error) {
+	program, err := request.Program(engine.Request{Dialect: j.config.Dialect})
+	if err != nil {
+		return work.Job{}, err
+	}
+	job := work.Job{Lane: lane, Program: program, Model: j.config.promoted()}
+	if lane == work.Run {
+		job.Stdin = request.Stdin
+	}
+	if lane != work.Locate {
+		return job, nil
+	}
+	job.Compare = cmp.Or(run.Compare(request.Compare), j.config.Compare)
+	for _, test := range request.Tests {
+		if test.Stdout == nil {
+			return job, &api.Error{Status: http.StatusBadRequest, Message: `Each test must be JSON like {"name": "small", "stdin": "1 2", "stdout": "3"}.`}
+		}
+		job.Tests = append(job.Tests, run.Test{Name: test.Name, Stdin: test.Stdin, Stdout: *test.Stdout})
+	}
+	if request.Tests == nil {
+		job.Tests = j.config.Tests
+	}
+	if err := (runner.LocateRequest{Tests: job.Tests, Compare: job.Compare}).Check(); err != nil {
+		return job, api.BadRequest(err)
+	}
+	return job, nil
+}
+
+func (j *jobs) result(ctx context.Context, who fair.Who, job work.Job, checker string) work.Result {
+	if !j.clients.allow(who) {
+		return work.Failure(errRate)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, j.limits.job, work.ErrTimeout)
+	defer cancel()
+	for key := job.Key(checker); ; {
+		result, source, err := j.cache.Do(ctx, key, func(ctx context.Context) (work.Result, int) {
+			result := j.inTurn(ctx, who, job)
+			if result.Checker != checker { // it changed meanwhile
+				return result, 0
+			}
+			return result, len(result.Answer)
+		})
+		j.metrics.lookups.WithLabelValues(string(source)).Inc()
+		if err != nil {
+			return work.Failure(err)
+		}
+		// That another had too many requests in the queue says nothing of this client.
+		if source != once.Shared || result.Error != errShare {
+			return result
+		}
+	}
+}
+
+func (j *jobs) inTurn(ctx context.Context, who fair.Who, job work.Job) work.Result {
+	// The job has a time of its own, as callers who keep joining it could otherwise keep it at work for ever.
+	ctx, cancel := context.WithTimeoutCause(ctx, j.limits.job, work.ErrTimeout)
+	defer cancel()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	defer context.AfterFunc(j.abandoned, func() { stop(errStopping) })()
+
+	queue := j.resized(job.Lane)
+	waiting, cancel := context.WithTimeoutCause(ctx, j.limits.wait, work.ErrBusy)
+	defer cancel()
+	switch err := queue.Enter(waiting, who); {
+	case errors.Is(err, fair.ErrFull):
+		return work.Failure(work.ErrBusy)
+	case errors.Is(err, fair.ErrShare):
+		return work.Failure(errShare)
+	case err != nil:
+		return work.Failure(err)
+	}
+	defer func() { j.resized(job.Lane).Leave() }()
+	return j.config.Workers.Do(ctx, job)
+}
+
+// resized returns a lane's queue, fitted to the workers, of whom a cluster may have gained or lost some.
+func (j *jobs) resized(lane work.Lane) *fair.Queue {
+	slots := j.config.Workers.Slots(lane)
+	j.queues[lane].Resize(slots, max(j.limits.room[lane], slots*j.limits.roomEach))
+	return j.queues[lane]
 }

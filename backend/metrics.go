@@ -2,11 +2,14 @@ package backend
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"cmend/backend/work"
 )
 
 type metrics struct {
@@ -17,7 +20,7 @@ type metrics struct {
 	repairSeconds  *prometheus.HistogramVec
 	runs           *prometheus.CounterVec
 	runSeconds     *prometheus.HistogramVec
-	sockets        prometheus.Gauge
+	lookups        *prometheus.CounterVec
 }
 
 func newMetrics() *metrics {
@@ -45,8 +48,26 @@ func newMetrics() *metrics {
 		runSeconds: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "cmend_run_duration_seconds", Help: "Time to run or test a program, its wait included.", Buckets: buckets,
 		}, []string{"job"}),
-		sockets: with.NewGauge(prometheus.GaugeOpts{Name: "cmend_websockets", Help: "Open websockets."}),
+		lookups: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "cmend_cache_lookups_total", Help: "Jobs by where their answer came from: hit, shared with an equal one at work, or miss.",
+		}, []string{"result"}),
 	}
+}
+
+// gauge adds a figure that is read when it is asked for.
+func (m *metrics) gauge(name, help string, labels prometheus.Labels, read func() int) {
+	options := prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}
+	m.registry.MustRegister(prometheus.NewGaugeFunc(options, func() float64 { return float64(read()) }))
+}
+
+// job counts and times one that has ended.
+func (m *metrics) job(lane work.Lane, result work.Result, took time.Duration) {
+	counts, seconds, label := m.runs, m.runSeconds, string(lane)
+	if lane == work.Fix {
+		counts, seconds, label = m.repairs, m.repairSeconds, result.Checker
+	}
+	counts.WithLabelValues(label, result.Outcome).Inc()
+	seconds.WithLabelValues(label).Observe(took.Seconds())
 }
 
 // route counts and times the requests to next.

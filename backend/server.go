@@ -5,76 +5,29 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime"
+	"sync"
 	"time"
 
 	"cmend/backend/api"
 	"cmend/backend/internal/origins"
-	"cmend/internal/engine"
-	"cmend/internal/run"
-	"cmend/internal/source"
+	"cmend/backend/internal/quota"
+	"cmend/backend/work"
 )
-
-// Config is what a server is made of.
-type Config struct {
-	// Page holds the files of dist/.
-	Page fs.FS
-	// Proposer, Second and Alone are those of engine.Engine.
-	Proposer engine.Proposer
-	Second   engine.Proposer
-	Alone    engine.Repairer
-	Dialect  source.Dialect
-	// Tests and Compare are for the page, and for a locate that brings none of its own.
-	Tests   []run.Test
-	Compare run.Compare
-	// ForbidCode makes the page send no code, and the API refuse any.
-	ForbidCode bool
-	// StartCompiler may take minutes, during which the quick tier answers. Nil means the quick tier alone.
-	StartCompiler func(context.Context) (engine.Compiler, error)
-	// StartSandbox is called once, for the first program that is to run. Nil means that none can.
-	StartSandbox func() (*run.Builder, error)
-	// AllowOrigins are the other sites whose pages may use the API, such as "https://cs.example.edu".
-	AllowOrigins []string
-	Log          *slog.Logger
-}
 
 // maxServedTests is in bytes of JSON. The page sends the tests back, in one message with its program.
 const maxServedTests = 4 << 20
 
-type limits struct {
-	fix, run, locate poolLimits
-	starting         time.Duration // for the sandbox to start, before a job is refused
-	perSocket        int           // unanswered requests on one websocket
-	transfer         time.Duration // to read one request or write one reply
-	idle             time.Duration // before a silent connection is closed
-	drain            time.Duration // for the work in hand at shutdown
-}
-
-func defaultLimits() limits {
-	cpus := runtime.GOMAXPROCS(0)
-	return limits{
-		fix:       poolLimits{running: cpus, waiting: 256, timeout: time.Minute},
-		run:       poolLimits{running: max(cpus/2, 1), waiting: 128, timeout: time.Minute},
-		locate:    poolLimits{running: max(cpus/2, 1), waiting: 128, timeout: time.Minute},
-		starting:  10 * time.Second,
-		perSocket: 32,
-		transfer:  30 * time.Second,
-		idle:      90 * time.Second,
-		drain:     10 * time.Second,
-	}
-}
-
 // Server serves once.
 type Server struct {
-	config  Config
-	limits  limits
-	routes  map[string]http.Handler
-	jobs    *jobs
-	sockets *sockets
+	config      Config
+	limits      limits
+	routes      map[string]http.Handler
+	jobs        *jobs
+	sockets     *sockets
+	connections *quota.Quota
 }
 
 // New checks config and makes a server of it.
@@ -94,9 +47,13 @@ func newServer(config Config, limits limits) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the page: %w", err)
 	}
-	metrics := newMetrics()
+	if config.BehindProxy { // whose address every connection has
+		limits.connections.PerAddress = limits.connections.Total + 1
+	}
+	metrics, connections := newMetrics(), quota.New(limits.connections)
+	metrics.gauge("cmend_connections", "Open connections, websockets included.", nil, connections.Held)
 	jobs := newJobs(config, limits, metrics)
-	sockets := &sockets{jobs: jobs.byName(), limits: limits, open: metrics.sockets, draining: make(chan struct{})}
+	sockets := newSockets(jobs)
 	takesCode := func(next http.Handler) http.Handler {
 		if config.ForbidCode {
 			next = api.ErrForbidden
@@ -105,52 +62,71 @@ func newServer(config Config, limits limits) (*Server, error) {
 	}
 
 	routes := map[string]http.Handler{
-		"/":          metrics.route("page", files),
-		"/api/v1/ws": takesCode(sockets),
-		"/healthz":   metrics.route("healthz", sites.Explain(api.Health(jobs.state))),
-		"/metrics":   metrics.handler(),
+		"/":              metrics.route("page", files),
+		"/api/v1/ws":     takesCode(sockets),
+		"/api/v1/admin/": errNoAdmin,
+		"/healthz":       metrics.route("healthz", sites.Explain(api.Health(jobs.state))),
+		"/metrics":       metrics.handler(),
 	}
-	for name, job := range jobs.byName() {
-		routes["/api/v1/"+name] = metrics.route(name, takesCode(job))
+	if config.Class != nil {
+		routes["/api/v1/admin/"] = config.Class
 	}
-	return &Server{config, limits, routes, jobs, sockets}, nil
+	for _, lane := range work.Lanes {
+		routes["/api/v1/"+string(lane)] = metrics.route(string(lane), takesCode(jobs.route(lane)))
+	}
+	return &Server{config, limits, routes, jobs, sockets, connections}, nil
 }
 
 // Serve answers on listener until ctx ends, then finishes the work in hand and returns.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	// Work outlives ctx, so that it can drain, and no longer than this function.
-	work, stopWork := context.WithCancel(context.WithoutCancel(ctx))
+	working, stopWork := context.WithCancel(context.WithoutCancel(ctx))
+	var background sync.WaitGroup
+	defer background.Wait()
 	defer stopWork()
+	defer s.jobs.abandon()
+	background.Go(func() { s.config.Workers.Run(working) })
+	if s.config.Class != nil {
+		background.Go(func() {
+			if err := s.config.Class.Run(working); err != nil {
+				s.config.Log.Error("the instructor's side has stopped", "error", err)
+			}
+		})
+	}
+
 	mux := http.NewServeMux()
 	for path, handler := range s.routes {
 		mux.Handle(path, handler)
 	}
 	server := &http.Server{
 		Handler:           mux,
-		BaseContext:       func(net.Listener) context.Context { return work },
+		BaseContext:       func(net.Listener) context.Context { return working },
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    32 << 10,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       s.limits.transfer,
 		WriteTimeout:      5 * time.Minute, // the engine is megabytes, and a classroom's network is slow
 		IdleTimeout:       s.limits.idle,
 	}
-	if s.config.StartCompiler != nil {
-		go s.jobs.startCompiler(work)
-	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(boundedListener{listener, s.connections, make(chan struct{}, 256)}) }()
 	select {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
 	}
+	s.drain(working, server)
+	return server.Close()
+}
 
+// drain finishes what it can in time, and tells the rest to try again.
+func (s *Server) drain(ctx context.Context, server *http.Server) {
 	close(s.sockets.draining)
 	s.config.Log.Info("stopping")
-	deadline, cancel := context.WithTimeout(work, s.limits.drain)
+	defer time.AfterFunc(s.limits.drain, s.jobs.abandon).Stop()
+	ctx, cancel := context.WithTimeout(ctx, s.limits.drain+2*time.Second)
 	defer cancel()
-	if server.Shutdown(deadline) != nil || s.sockets.wait(deadline) != nil {
-		s.config.Log.Warn("stopped with requests unanswered")
+	if server.Shutdown(ctx) != nil || s.sockets.wait(ctx) != nil {
+		s.config.Log.Warn("stopped with connections still in use")
 	}
-	return server.Close()
 }

@@ -1,18 +1,20 @@
 package backend
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"net/http"
 	"sync"
 	"time"
 	"unicode/utf8"
 
 	"github.com/gorilla/websocket"
-	"github.com/prometheus/client_golang/prometheus"
 
 	"cmend/backend/api"
+	"cmend/backend/internal/fair"
+	"cmend/backend/internal/quota"
 )
 
 var upgrader = websocket.Upgrader{
@@ -24,130 +26,91 @@ var upgrader = websocket.Upgrader{
 
 // sockets serves /api/v1/ws.
 type sockets struct {
-	jobs     map[string]api.Job // by the type of their message
+	jobs     *jobs
 	limits   limits
-	open     prometheus.Gauge
+	open     *quota.Quota
 	draining chan struct{}  // closed at shutdown
 	active   sync.WaitGroup // http.Server.Shutdown does not wait for upgraded connections
+}
+
+func newSockets(jobs *jobs) *sockets {
+	s := &sockets{jobs: jobs, limits: jobs.limits, open: quota.New(jobs.limits.sockets), draining: make(chan struct{})}
+	jobs.metrics.gauge("cmend_websockets", "Open websockets.", nil, s.open.Held)
+	return s
 }
 
 func (s *sockets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.active.Add(1)
 	defer s.active.Done()
+	who := s.jobs.clients.who(r)
+	if err := s.open.Take(who.Address, 1); err != nil {
+		overQuota(err).ServeHTTP(w, r)
+		return
+	}
+	defer s.open.Give(who.Address, 1)
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return // Upgrade has replied
 	}
 	defer func() { _ = conn.Close() }()
-	s.open.Inc()
-	defer s.open.Dec()
 
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	requests := make(chan request)
 	go func() {
 		defer cancel() // the client has gone, and its work goes too
-		s.read(ctx, conn, requests)
+		s.read(ctx, conn, who, requests)
 	}()
-	s.answer(ctx, conn, requests)
+	newSession(s, conn).answer(ctx, requests)
 }
 
-// read passes on requests until the connection fails. A malformed one is passed on with no type.
-func (s *sockets) read(ctx context.Context, conn *websocket.Conn, requests chan<- request) {
+// read passes on requests until the connection fails. A client that sends too fast is read more slowly.
+func (s *sockets) read(ctx context.Context, conn *websocket.Conn, who fair.Who, requests chan<- request) {
 	conn.SetReadLimit(api.MaxMessageBytes)
-	alive := func(string) error { return conn.SetReadDeadline(time.Now().Add(s.limits.idle)) }
-	conn.SetPongHandler(alive)
-	for alive("") == nil {
-		kind, message, err := conn.ReadMessage()
+	pace := s.limits.socketRate.limiter()
+	alive := func() error { return conn.SetReadDeadline(time.Now().Add(s.limits.idle)) }
+	between := true // pongs in the middle of a message must not let it take for ever
+	conn.SetPongHandler(func(string) error {
+		if !between {
+			return pace.Wait(ctx)
+		}
+		return errors.Join(pace.Wait(ctx), alive())
+	})
+	pong := conn.PingHandler()
+	conn.SetPingHandler(func(data string) error { return errors.Join(pace.Wait(ctx), pong(data)) })
+	for alive() == nil {
+		kind, body, err := conn.NextReader()
 		if err != nil {
 			return
 		}
-		var next request
-		if kind != websocket.TextMessage || !utf8.Valid(message) || json.Unmarshal(message, &next) != nil {
-			next.Type = ""
-		}
-		select {
-		case requests <- next:
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// answer is the connection's only writer. It returns when the client has gone, or when the server is
-// stopping and owes no reply.
-func (s *sockets) answer(ctx context.Context, conn *websocket.Conn, requests <-chan request) {
-	finished := make(chan *task, s.limits.perSocket) // room for all, so that no job outlives the socket
-	ping := time.NewTicker(s.limits.idle / 3)
-	defer ping.Stop()
-	draining, stopping := s.draining, false
-	owed := map[*task]bool{} // not by id, which a careless client may repeat
-	for !stopping || len(owed) > 0 {
-		var err error
-		select {
-		case next := <-requests:
-			switch {
-			case next.Type == "hello":
-				err = s.write(conn, hello(next.ID, s.jobs))
-			case next.Type == "cancel":
-				for started := range owed {
-					if started.id == next.ID {
-						started.cancel(errCancelled)
-					}
-				}
-			case s.jobs[next.Type] == nil || next.Code == nil:
-				err = s.write(conn, errorReply(next.ID, errMessage))
-			case stopping:
-				err = s.write(conn, errorReply(next.ID, errStopping))
-			case len(owed) == s.limits.perSocket:
-				err = s.write(conn, errorReply(next.ID, errTooMany))
-			default:
-				owed[begin(ctx, s.jobs[next.Type], next, finished)] = true
+		between = false
+		next := request{held: s.jobs.clients.hold(who)}
+		size, err := s.parse(conn, kind, body, &next)
+		if between = true; err == nil && pace.WaitN(ctx, 1+size/messageUnit) == nil {
+			select {
+			case requests <- next:
+				continue
+			case <-ctx.Done():
 			}
-		case done := <-finished:
-			delete(owed, done)
-			err = s.write(conn, done.reply)
-		case <-ping.C:
-			err = conn.WriteControl(websocket.PingMessage, nil, s.deadline())
-		case <-draining:
-			draining, stopping = nil, true
-		case <-ctx.Done():
-			return
 		}
-		if err != nil {
-			return
-		}
+		next.held.release()
+		return
 	}
-	_ = conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseGoingAway, ""), s.deadline())
 }
 
-// task is one request at work.
-type task struct {
-	id     int64
-	cancel context.CancelCauseFunc
-	reply  reply // set once it is finished
-}
-
-func begin(ctx context.Context, job api.Job, next request, finished chan<- *task) *task {
-	ctx, cancel := context.WithCancelCause(ctx)
-	t := &task{id: next.ID, cancel: cancel}
-	go func() {
-		defer cancel(nil)
-		answer, err := job(ctx, next.Request)
-		t.reply = reply{Type: "answer", ID: t.id, Answer: answer}
-		if err != nil {
-			t.reply = errorReply(t.id, cmp.Or(context.Cause(ctx), err))
-		}
-		finished <- t
-	}()
-	return t
-}
-
-func (s *sockets) write(conn *websocket.Conn, message reply) error {
-	if err := conn.SetWriteDeadline(s.deadline()); err != nil {
-		return err
+// parse reads the rest of a message. It leaves a malformed one with no type.
+func (s *sockets) parse(conn *websocket.Conn, kind int, body io.Reader, next *request) (size int, err error) {
+	if err := conn.SetReadDeadline(s.deadline()); err != nil {
+		return 0, err
 	}
-	return conn.WriteJSON(message)
+	message, err := io.ReadAll(heldReader{body, next.held})
+	if refusal, ok := errors.AsType[*api.Error](err); ok { // its id is unknown, so it can get no reply of its own
+		_ = conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseTryAgainLater, refusal.Message), s.deadline())
+	}
+	if err != nil || kind != websocket.TextMessage || !utf8.Valid(message) || json.Unmarshal(message, next) != nil {
+		next.Type = ""
+	}
+	return len(message), err
 }
 
 func (s *sockets) deadline() time.Time { return time.Now().Add(s.limits.transfer) }

@@ -30,7 +30,19 @@ type Request struct {
 	// Tests and Compare are for locate. Each that is left out is the server's course's.
 	Tests   []Test `json:"tests,omitzero"`
 	Compare string `json:"compare,omitempty"`
+	// Client is an id that a page makes up for one visit. It tells apart the students behind one address.
+	Client string `json:"client,omitempty"`
+	// Assignment is what the instructor's counts file a fix under.
+	Assignment string `json:"assignment,omitempty"`
+	// Told says that the page shows the student that code is kept.
+	Told bool `json:"told,omitempty"`
 }
+
+// The most bytes of Request's Client and Assignment.
+const (
+	maxClient     = 64
+	maxAssignment = 100
+)
 
 // Test is an input, and the output that it should give.
 type Test struct {
@@ -41,6 +53,9 @@ type Test struct {
 
 // Program returns the engine's request, in the dialect of course as this request amends it.
 func (r Request) Program(course engine.Request) (engine.Request, error) {
+	if len(r.Client) > maxClient || len(r.Assignment) > maxAssignment {
+		return engine.Request{}, BadRequest(fmt.Errorf("a client's id may have %d bytes, and an assignment's name %d", maxClient, maxAssignment))
+	}
 	dialect, err := course.Dialect.Amend(r.Course)
 	if err != nil {
 		return engine.Request{}, BadRequest(err)
@@ -83,6 +98,9 @@ func readRequest(w http.ResponseWriter, r *http.Request) (Request, error) {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return Request{}, errTooLarge
 	}
+	if refusal, ok := errors.AsType[*Error](err); ok { // the host has no room for it
+		return Request{}, refusal
+	}
 	if err != nil {
 		return Request{}, &Error{http.StatusBadRequest, "The request broke off before its end; send it again."}
 	}
@@ -101,17 +119,27 @@ func readRequest(w http.ResponseWriter, r *http.Request) (Request, error) {
 	return request, nil
 }
 
-// Health serves /healthz. state returns the checker that judges a request now, and how far the
-// compiler is: "starting", "ready", "failed", "off", or "forbidden" if the course lets no code be sent.
-func Health(state func() (checker, compiler string)) http.Handler {
+// State is what /healthz says.
+type State struct {
+	// Checker judges a request now.
+	Checker string `json:"checker"`
+	// Compiler is "starting", "ready", "failed", "off", or "forbidden" if the course lets no code be sent.
+	Compiler  string `json:"compiler"`
+	KeepsCode bool   `json:"keeps_code,omitempty"`
+}
+
+// Health serves /healthz.
+func Health(state func() State) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
 			w.Header().Set("Allow", "GET, HEAD")
 			(&Error{http.StatusMethodNotAllowed, "Ask for the server's health with GET."}).ServeHTTP(w, r)
 			return
 		}
-		checker, compiler := state()
-		writeJSON(w, http.StatusOK, map[string]string{"status": "ok", "checker": checker, "compiler": compiler})
+		writeJSON(w, http.StatusOK, struct {
+			State
+			Status string `json:"status"`
+		}{state(), "ok"})
 	})
 }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"cmend/internal/engine"
@@ -16,10 +17,21 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// RetryAfter is the seconds after which the same request may do better, or 0 if it will not.
+func (e *Error) RetryAfter() int {
+	switch e.Status {
+	case http.StatusTooManyRequests:
+		return 2
+	case http.StatusServiceUnavailable:
+		return 5
+	}
+	return 0
+}
+
 // ServeHTTP answers a request with the error.
 func (e *Error) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	if e.Status == http.StatusServiceUnavailable {
-		w.Header().Set("Retry-After", "5")
+	if seconds := e.RetryAfter(); seconds > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
 	}
 	writeJSON(w, e.Status, e)
 }

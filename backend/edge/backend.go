@@ -51,12 +51,12 @@ func (b backend) ask(job string, request api.Request, dialect source.Dialect) (a
 	return answer, nil
 }
 
-func (b backend) state() (checker, compiler string) {
-	var health struct{ Checker, Compiler string }
+func (b backend) state() api.State {
+	var health api.State
 	if _, body := b.call(http.MethodGet, "/healthz", nil); json.Unmarshal(body, &health) != nil || health.Compiler == "" {
-		return "quick", "failed"
+		return api.State{Checker: "quick", Compiler: "failed"}
 	}
-	return health.Checker, health.Compiler
+	return health
 }
 
 // call returns no body if anything goes wrong. The NETWORK binding holds the time limit.

@@ -65,12 +65,12 @@ func routes() (http.Handler, error) {
 	return mux, nil
 }
 
-func (e edge) state() (checker, compiler string) {
+func (e edge) state() api.State {
 	switch {
 	case !e.SendCode:
-		return "quick", "forbidden"
+		return api.State{Checker: "quick", Compiler: "forbidden"}
 	case e.backend == "":
-		return "quick", "off"
+		return api.State{Checker: "quick", Compiler: "off"}
 	}
 	return e.backend.state()
 }

@@ -23,11 +23,13 @@ type commandLine struct {
 	Explain    explainCommand            `cmd:"" help:"Explain a kind of mistake, with an example."`
 	Report     classReportCommand        `cmd:"" help:"Report what a class gets wrong, from a folder or zip of submissions."`
 	Serve      serveCommand              `cmd:"" help:"Serve the web page and the API."`
+	Worker     workerCommand             `cmd:"" help:"Do the jobs of servers that were started with --nats."`
 	Train      trainCommand              `cmd:"" help:"Train a model on C programs."`
 	Backup     backupCommand             `cmd:"" help:"Copy a server's database to a file, while it runs or not."`
 	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion in bash, zsh or fish."`
 	GPUCheck   gpuCheckCommand           `cmd:"" name:"gpu-check" help:"Compare an NVIDIA GPU's results and speed with the CPU's."`
 	TuneChild  tuneChildCommand          `cmd:"" hidden:"" help:"Do one fine-tuning job for cmend serve or cmend worker."`
+	ClangChild clangChildCommand         `cmd:"" hidden:"" help:"Hold clang for cmend serve or cmend worker."`
 
 	Version kong.VersionFlag `help:"Print cmend's version."`
 }

@@ -7,46 +7,45 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"os/signal"
-	"sync"
-	"syscall"
+	"path/filepath"
 
 	"github.com/fatih/color"
 
 	"cmend/backend"
+	"cmend/backend/admin"
+	"cmend/backend/cluster"
+	"cmend/backend/trainer"
+	"cmend/backend/work"
 	"cmend/internal/assets"
-	"cmend/internal/cc"
-	"cmend/internal/engine"
-	"cmend/internal/model/sequence"
-	"cmend/internal/run"
-	"cmend/internal/sandbox"
+	"cmend/internal/model/weights"
 )
 
 type serveCommand struct {
 	Addr        string   `placeholder:"HOST:PORT" help:"Where to listen; 127.0.0.1:8080 by default. Port 0 takes any free one."`
 	Classroom   bool     `help:"Serve the whole local network, on port 8080 unless --addr says otherwise, and print the address and a QR code for the room."`
 	AllowOrigin []string `placeholder:"ORIGIN" help:"Let pages of this site, such as https://cs.example.edu, use the API. May be repeated."`
+	BehindProxy bool     `help:"Take a client's address from X-Forwarded-For. Only for a server that nobody but its proxy can reach."`
 
-	Flags  engineFlags `embed:""`
-	Device deviceFlags `embed:""`
+	Work  workFlags `embed:""`
+	Store dataFlags `embed:""`
+	NATS  natsFlags `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
+	ctx, stopListening := untilSignal(ctx)
+	defer stopListening()
 	config, err := c.config()
 	if err != nil {
 		return err
 	}
-	ctx, stopListening := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stopListening()
-	context.AfterFunc(ctx, stopListening) // so that a second Ctrl-C does not wait for the drain
-
-	if !config.ForbidCode && !c.Flags.Quick {
-		if err := c.addCompilers(ctx, &config); err != nil {
+	var others *cluster.Cluster
+	if c.NATS.NATS != "" {
+		if others, err = c.NATS.connect(ctx, config.Log); err != nil {
 			return err
 		}
+		defer others.Close()
 	}
-	server, err := backend.New(config)
-	if err != nil {
+	if config.Workers, err = c.workers(config, others); err != nil {
 		return err
 	}
 	address := cmp.Or(c.Addr, "127.0.0.1:8080")
@@ -57,37 +56,21 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr HOST:PORT", err)
 	}
-	if !c.Classroom {
-		fmt.Printf("cmend is serving its page at http://%s\n", listener.Addr())
-	} else if err := announce(color.Output, address, listener.Addr().(*net.TCPAddr).AddrPort(), adapters); err != nil {
+	var instructor *admin.Admin
+	if c.Store.Data != "" {
+		if instructor, err = c.openData(others, config.Log); err != nil {
+			return err
+		}
+		config.Class = instructor
+	}
+	server, err := backend.New(config)
+	if err != nil {
+		return err
+	}
+	if err := c.announce(address, listener.Addr().(*net.TCPAddr), instructor); err != nil {
 		return err
 	}
 	return server.Serve(ctx, listener)
-}
-
-// addCompilers gives config the sandbox, which is also its compiler unless --cc names another.
-func (c *serveCommand) addCompilers(ctx context.Context, config *backend.Config) error {
-	if c.Flags.CC != "" {
-		// An installed compiler starts at once, so a wrong name can stop the server before anyone relies on it.
-		installed, err := cc.New(c.Flags.CC)
-		if err != nil {
-			return err
-		}
-		config.StartCompiler = func(context.Context) (engine.Compiler, error) { return installed, nil }
-	}
-	// It is never closed, as work that the drain gave up on may be running until the process ends.
-	start := sync.OnceValues(func() (*sandbox.Checker, error) { return startSandbox(ctx) })
-	if config.StartCompiler == nil {
-		config.StartCompiler = func(context.Context) (engine.Compiler, error) { return start() }
-	}
-	config.StartSandbox = func() (*run.Builder, error) {
-		box, err := start()
-		if err != nil {
-			return nil, err
-		}
-		return box.Builder, nil
-	}
-	return nil
 }
 
 func (c *serveCommand) config() (backend.Config, error) {
@@ -95,29 +78,75 @@ func (c *serveCommand) config() (backend.Config, error) {
 	if err != nil {
 		return backend.Config{}, err
 	}
-	chosen, err := c.Device.open(os.Stderr)
-	if err != nil {
-		return backend.Config{}, err
-	}
-	quick, err := c.Flags.engineOn(func(m *sequence.Model) sequence.Decoder { return m.Serve(chosen.Device, chosen.Failed) })
-	if err != nil {
-		return backend.Config{}, err
-	}
-	course, err := c.Flags.servedCourse()
+	course, err := c.Work.Flags.servedCourse()
 	if err != nil {
 		return backend.Config{}, err
 	}
 	tests, err := course.ReadTests()
 	return backend.Config{
 		Page:         page,
-		Proposer:     quick.Proposer,
-		Second:       quick.Second,
-		Alone:        quick.Alone,
 		Dialect:      course.Dialect,
 		Tests:        tests,
 		Compare:      course.Compare,
 		ForbidCode:   course.ForbidsSending,
 		AllowOrigins: c.AllowOrigin,
-		Log:          slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		BehindProxy:  c.BehindProxy,
+		Log:          serviceLog(),
 	}, err
+}
+
+// workers are those of a cluster, or else this machine's own.
+func (c *serveCommand) workers(config backend.Config, others *cluster.Cluster) (backend.Workers, error) {
+	flags := c.Work
+	quick := flags.Flags.Quick || config.ForbidCode
+	flags.Flags.Quick = quick || others != nil
+	options, _, err := flags.options(config.Log)
+	if err != nil {
+		return nil, err
+	}
+	if others != nil && !quick {
+		return work.NewRemote(others, options.Engine, config.Log), nil
+	}
+	return work.NewLocal(options), nil
+}
+
+func (c *serveCommand) openData(others *cluster.Cluster, log *slog.Logger) (*admin.Admin, error) {
+	base, err := editWeights(c.Work.Flags.Model)
+	if err != nil {
+		return nil, err
+	}
+	if others != nil {
+		return c.Store.open(base, trainer.Remote{Cluster: others}, log)
+	}
+	return c.Store.open(base, localTrainer(filepath.Join(c.Store.Data, "checkpoints"), c.Work.Device), log)
+}
+
+// editWeights returns those of the edit model that --model names, or nil if it names another kind.
+func editWeights(name string) ([]byte, error) {
+	folder := models{folder: name}
+	switch {
+	case name == "edit" || name == "edit-alone":
+		return weights.Edit, nil
+	case filepath.Ext(name) == ".safetensors":
+		return os.ReadFile(name)
+	case name == "frequency" || name == "deepfix" || folder.has(typosFile) || folder.has(namesFile):
+		return nil, nil
+	}
+	return open(folder, editFile, func(file []byte) ([]byte, error) { return file, nil })
+}
+
+func (c *serveCommand) announce(asked string, bound *net.TCPAddr, instructor *admin.Admin) error {
+	if !c.Classroom {
+		fmt.Printf("cmend is serving its page at http://%s\n", bound)
+	} else if err := announce(color.Output, asked, bound.AddrPort(), adapters); err != nil {
+		return err
+	}
+	if instructor != nil {
+		own := *bound
+		if own.IP.IsUnspecified() {
+			own.IP = net.IPv4(127, 0, 0, 1)
+		}
+		fmt.Printf("The admin page is at http://%s/admin, and its token is in %s\n", &own, visible(instructor.TokenPath()))
+	}
+	return nil
 }
