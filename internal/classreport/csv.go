@@ -53,7 +53,8 @@ func cell(text string) string {
 	if formula.MatchString(text) {
 		text = "'" + text
 	}
-	if text = laterFormula.ReplaceAllString(text, "$1 $2"); len(text) > maxCellBytes {
+	text = laterFormula.ReplaceAllString(strings.ReplaceAll(text, ";\t", "; \t"), "$1 $2")
+	if len(text) > maxCellBytes {
 		return strings.ToValidUTF8(text[:maxCellBytes], "") + "…"
 	}
 	return text

@@ -32,15 +32,31 @@ type Piece struct {
 // Repair is the diff of all the file's fixes.
 func (r *Row) Repair() []Line { return diff(r.Code, engine.Edits(r.Answer.Fixes), 1) }
 
-// Lines shows the example's fix or, without one, its place.
+// Lines shows the example's place, and its fix if it has one.
 func (e Example) Lines() []Line {
 	const context = 2
-	if len(e.Edits) > 0 {
-		return diff(e.Row.Code, engine.Edits([]engine.Finding{e.Finding}), context)
+	if len(e.Edits) == 0 {
+		return excerpt(e.Row.Code, e.Finding, context)
 	}
-	text := newMarkedText(e.Row.Code, []source.Span{{Start: e.Start.Byte, End: e.End.Byte}})
+	lines := diff(e.Row.Code, engine.Edits([]engine.Finding{e.Finding}), context)
+	place, gap := e.Row.Place(e.Finding), []Line{{Change: "gap"}}
+	switch { // a declaration, for one, is added far from the mistake
+	case len(place) == 0:
+	case !slices.ContainsFunc(lines, func(l Line) bool { return l.Number >= e.Start.Line }):
+		return slices.Concat(lines, gap, place)
+	case !slices.ContainsFunc(lines, func(l Line) bool { return l.Number > 0 && l.Number <= e.Start.Line }):
+		return slices.Concat(place, gap, lines)
+	}
+	return lines
+}
+
+// Place is the line on which a finding starts.
+func (r *Row) Place(finding engine.Finding) []Line { return excerpt(r.Code, finding, 0) }
+
+func excerpt(code string, finding engine.Finding, context int) []Line {
+	text := newMarkedText(code, []source.Span{{Start: finding.Start.Byte, End: finding.End.Byte}})
 	var lines []Line
-	for i := max(0, e.Start.Line-1-context); i < min(len(text.texts), e.Start.Line+context); i++ {
+	for i := max(0, finding.Start.Line-1-context); i < min(len(text.texts), finding.Start.Line+context); i++ {
 		lines = append(lines, Line{i + 1, "kept", text.pieces(i)})
 	}
 	return lines

@@ -25,15 +25,16 @@ type origin struct {
 	name, id string // the student's
 	file     string // the rest
 	exported bool   // one of namings matched
+	byChance bool   // it was Canvas's, which a student's own "lab_1_2026_final.c" fits too
 }
 
 func originOf(name string) origin {
 	parts := strings.Split(name, "/")
-	for _, naming := range namings {
+	for n, naming := range namings {
 		for i, part := range parts {
 			if match := naming.FindStringSubmatch(part); match != nil {
 				file := cmp.Or(path.Join(match[3], path.Join(parts[i+1:]...)), part)
-				return origin{path.Join(parts[:i]...), match[1], match[2], file, true}
+				return origin{path.Join(parts[:i]...), match[1], match[2], file, true, n == len(namings)-1}
 			}
 		}
 	}
@@ -60,6 +61,7 @@ func (o origin) place() string { return path.Join(o.above, o.student(), o.file) 
 
 // identify improves on what each path says alone, now that all are known.
 func identify(files []File) {
+	dropChanceMatches(files)
 	depth := studentDepth(files)
 	ids, namesakes := map[[2]string]string{}, map[string]bool{}
 	for i, file := range files {
@@ -77,6 +79,22 @@ func identify(files []File) {
 	for i, file := range files {
 		if name := file.origin.name; name != "" && !namesakes[name] {
 			files[i].Student = name
+		}
+	}
+}
+
+// dropChanceMatches believes Canvas's naming in a subfolder only if it gives several students there.
+func dropChanceMatches(files []File) {
+	first, several := map[string]string{}, map[string]bool{}
+	for _, file := range files {
+		if o := file.origin; o.byChance {
+			first[o.above] = cmp.Or(first[o.above], o.student())
+			several[o.above] = several[o.above] || first[o.above] != o.student()
+		}
+	}
+	for i, file := range files {
+		if o := file.origin; o.byChance && o.above != "" && !several[o.above] {
+			files[i].origin.exported = false
 		}
 	}
 }

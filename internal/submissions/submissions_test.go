@@ -128,6 +128,7 @@ func TestOnePathAlone(t *testing.T) {
 }
 
 func TestPlainTrees(t *testing.T) {
+	expectFiles(t, of("ada/lab_1_2026_a.c", "bob/lab_1_2026_a.c").read(t), "|ada|lab_1_2026_a.c", "|bob|lab_1_2026_a.c")
 	expectFiles(t, of("ada/a.c", "bob/src/B.C").read(t), "|ada|a.c", "|bob|src/B.C")
 	expectFiles(t, of("all/ada/a.c", "all/bob/a.c", "all/notes.txt").read(t), "all|ada|a.c", "all|bob|a.c")
 	expectFiles(t, of("all/ada.c", "all/bob.c").read(t), "all||ada.c", "all||bob.c")
