@@ -126,7 +126,7 @@ func TestTheSocketStreamsTheCurve(t *testing.T) {
 
 func TestLabel(t *testing.T) {
 	for given, want := range map[string]string{
-		" <b>Lab 1</b>\n":             "<b>Lab 1</b>",
+		"  <b>Lab 1</b>\n":            "<b>Lab 1</b>",
 		"a\x00\x1b[2J\u202eb":         "a[2Jb",
 		"caf\xe9":                     "caf\ufffd",
 		"a" + strings.Repeat("é", 60): "a" + strings.Repeat("é", 49),

@@ -93,7 +93,7 @@ func (u *upload) read(w http.ResponseWriter, r *http.Request) error {
 	}
 	for ; ; u.parts++ {
 		part, err := form.NextPart()
-		if err == io.EOF { // a form that is cut short gives a wrapped EOF
+		if err == io.EOF { //nolint:errorlint // a form that is cut short gives a wrapped EOF
 			return u.finish()
 		}
 		if err != nil {

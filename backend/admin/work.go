@@ -129,7 +129,8 @@ func (p *progress) add(point trainer.Point) {
 	if n := len(curve); n >= 2 && (curve[n-1].Step-curve[n-2].Step)*maxPoints < point.Steps {
 		curve = curve[:n-1]
 	}
-	p.job.Curve, p.job.Crashes, p.changed = append(curve, point), 0, true
+	curve = append(curve, point)
+	p.job.Curve, p.job.Crashes, p.changed = curve, 0, true
 }
 
 // survived records that this start did not end with the server's death.
