@@ -96,5 +96,7 @@ function bar({ kind, title, count }: Count, most: number, total: number): HTMLEl
   // Set through the object, which a policy against inline styles allows.
   length.style.width = `${(100 * count) / most}%`;
   const share = h("span", { class: "share" }, `${Math.round((100 * count) / total) || "<1"}%`);
-  return h("li", {}, sentence(title || kind), " ", h("b", {}, number(count)), " ", share, length);
+  const words = kind.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
+  const label = h("span", { class: "kind" }, words, " ", sentence(title));
+  return h("li", {}, label, " ", h("b", {}, number(count)), " ", share, length);
 }

@@ -1,6 +1,7 @@
 // Real Chromium, and pages that fail a test by logging an error.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import type { Answer } from "../answer";
 import type { CMend } from "../element";
@@ -111,6 +112,15 @@ export class Tab {
         (host, [name, value]) => (value === null ? host.removeAttribute(name) : host.setAttribute(name, value)),
         [name, value] as const,
       );
+  }
+
+  /** What axe-core finds wrong with the page as it is now. */
+  async audit(): Promise<string[]> {
+    if (!(await this.page.evaluate("'axe' in self"))) await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate<axe.AxeResults>(
+      "axe.run({ preload: false, resultTypes: ['violations'] })",
+    );
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
   }
 
   /** Answers the requests that match with this text. */

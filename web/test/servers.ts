@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, connect, createServer as createRelay } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import sirv from "sirv";
@@ -52,6 +52,25 @@ export async function courseSite(): Promise<Site> {
     response.writeHead(file === undefined ? 404 : 200, { "Content-Type": type, ...content.headers }).end(file);
   });
   return Object.assign(content, host);
+}
+
+/** A reverse proxy that has target() under a prefix, and nothing outside it. */
+export async function behindPrefix(target: () => Host): Promise<Host> {
+  const prefix = "/tools/cmend/";
+  const relay = createRelay((client) => {
+    const server = connect(Number(new URL(target().url).port), "127.0.0.1");
+    for (const end of [client, server]) end.on("error", () => {}).on("close", () => [client.end(), server.end()]);
+    server.pipe(client);
+    client.on("data", (data) => {
+      const text = data.toString("latin1");
+      const path = /^[A-Z]+ (\/\S*) HTTP/.exec(text)?.[1];
+      if (path && !path.startsWith(prefix)) client.destroy();
+      else server.write(path ? text.replace(prefix, "/") : text, "latin1");
+    });
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${(relay.address() as AddressInfo).port}${prefix}`;
+  return { url, stop: async () => void relay.close() };
 }
 
 /** Calls a route of the API. */
