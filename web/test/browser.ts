@@ -19,8 +19,19 @@ function findChromium(): string {
   return found;
 }
 
-export function launch(...args: string[]): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", ...args] });
+const FEATURES_OFF = [
+  // Parts of Chromium's own window that it draws as web pages, even with no screen, at a second's work for each profile.
+  "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton",
+  "SpareRendererForSitePerProcess",
+  // This list takes the place of Playwright's own, which has these.
+  "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
+  "PaintHolding,PreconnectToSearch,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning",
+];
+
+export function launch(...flags: string[]): Promise<Browser> {
+  const args = ["--disable-quic", `--disable-features=${FEATURES_OFF.join()}`, ...flags];
+  return chromium.launch({ executablePath: findChromium(), args });
 }
 
 /** A page with one <c-mend>, in a browser profile of its own. */

@@ -1,7 +1,6 @@
 // Where the cards are, and what axe-core finds, on a phone, a laptop and a projector, under a strict policy.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import axe from "axe-core";
 import type { Browser } from "playwright-core";
 import { launch, Tab } from "./browser";
 import { type Host, staticHost } from "./servers";
@@ -38,11 +37,6 @@ describe("the page's looks", () => {
     );
   }
 
-  async function audit(): Promise<string[]> {
-    const { violations } = await tab.page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
-    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-  }
-
   before(async () => {
     browser = await launch();
     host = await staticHost();
@@ -52,7 +46,6 @@ describe("the page's looks", () => {
       await route.fulfill({ response: await route.fetch(), headers });
     });
     await tab.page.goto(host.url);
-    await tab.page.evaluate(axe.source);
     example = await tab.code();
   });
   after(() => Promise.all([browser.close(), host.stop()]));
@@ -66,7 +59,7 @@ describe("the page's looks", () => {
       await tab.page.emulateMedia({ colorScheme });
       await tab.page.locator(colorScheme === "dark" ? ".frame.dark" : ".frame:not(.dark)").waitFor();
       await tab.setCode(example);
-      assert.deepEqual(await audit(), []);
+      assert.deepEqual(await tab.audit(), []);
 
       await tab.fix();
       for (const line of [6, 9, 13]) await isPlaced(line, where);
@@ -83,7 +76,7 @@ describe("the page's looks", () => {
         .locator("input[type=file]")
         .setInputFiles({ name: "a.out", mimeType: "", buffer: Buffer.alloc(9) });
       await tab.sees("was not opened");
-      assert.deepEqual(await audit(), []);
+      assert.deepEqual(await tab.audit(), []);
       for (const line of [4, 44, 84]) {
         await tab.press("Next mistake");
         await isPlaced(line, where);

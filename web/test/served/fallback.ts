@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
-import { after, afterEach, before, beforeEach, describe, test } from "node:test";
-import type { Browser } from "playwright-core";
-import { launch, Tab } from "./browser";
-import { BROKEN, CORRECT } from "./programs";
-import { cmendServe, courseSite, type Host, type Site, staticHost } from "./servers";
+import { afterEach, beforeEach, describe, test } from "node:test";
+import { Tab } from "../browser";
+import { BROKEN, CORRECT } from "../programs";
+import type { Host } from "../servers";
+import { browser, files, server, site, stranger } from "./shared";
 
 /** Passes connections on to a host, as far as its state allows. */
 class Network {
@@ -55,20 +55,11 @@ class Network {
 }
 
 describe("falling back", () => {
-  let browser: Browser;
-  let server: Host;
-  let files: Host;
-  let site: Site;
   let network: Network;
   let tab: Tab;
   /** The page's messages on its websockets. */
   let sent: { type: string; id: number }[];
 
-  before(async () => {
-    [browser, files, site] = await Promise.all([launch(), staticHost(), courseSite()]);
-    server = await cmendServe("--allow-origin", site.url);
-  });
-  after(() => Promise.all([browser.close(), files.stop(), site.stop(), server?.stop()]));
   beforeEach(async () => {
     network = new Network(server);
     site.files["/"] =
@@ -124,15 +115,18 @@ describe("falling back", () => {
     );
   });
 
-  test("where a proxy blocks websockets, HTTP does the work", async () => {
+  test("where a proxy blocks websockets, HTTP does the work, also after a proxy's own 503", async () => {
     network.state = "no websockets";
-    assert.equal((await tab.fix(BROKEN)).checker, "clang");
+    const headers = { "Access-Control-Allow-Origin": "*" };
+    await tab.page.route("**/fix", (route) => route.fulfill({ status: 503, headers, body: "<h1>Full</h1>" }), {
+      times: 1,
+    });
+    assert.equal((await tab.fix(BROKEN)).checker, "quick");
+    await tab.sees("checked by clang");
     assert.deepEqual(sent, []);
   });
 
-  test("a site that the server refuses is told why, and sends no code", async (t) => {
-    const stranger = await courseSite();
-    t.after(() => stranger.stop());
+  test("a site that the server refuses is told why, and sends no code", async () => {
     Object.assign(stranger.files, site.files);
     await tab.page.goto(stranger.url);
     assert.equal((await tab.fix(BROKEN)).checker, "quick");

@@ -3,30 +3,20 @@ import assert from "node:assert/strict";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, afterEach, before, beforeEach, describe, test } from "node:test";
-import type { Browser } from "playwright-core";
-import { launch, Tab } from "./browser";
-import { BROKEN, CORRECT } from "./programs";
-import { cmendServe, type Host, listen } from "./servers";
+import { afterEach, before, beforeEach, describe, test } from "node:test";
+import { Tab } from "../browser";
+import { BROKEN, CORRECT } from "../programs";
+import { cmendServe } from "../servers";
+import { browser, server, site, stranger } from "./shared";
 
 describe("under cmend serve", () => {
-  let browser: Browser;
-  let server: Host;
-  let courseSite: Host;
-  let otherSite: Host;
   let tab: Tab;
 
-  before(async () => {
-    browser = await launch();
-    const embedding = () =>
-      listen((_, response) => {
-        response.setHeader("Content-Type", "text/html");
-        response.end(`<script type="module" src="${server.url}embed.js"></script><c-mend></c-mend>`);
-      });
-    [courseSite, otherSite] = [await embedding(), await embedding()];
-    server = await cmendServe("--allow-origin", courseSite.url);
+  before(() => {
+    for (const { files } of [site, stranger]) {
+      files["/"] = `<script type="module" src="${server.url}embed.js"></script><c-mend></c-mend>`;
+    }
   });
-  after(() => Promise.all([browser.close(), courseSite.stop(), otherSite.stop(), server?.stop()]));
   beforeEach(async () => {
     tab = await Tab.open(browser);
   });
@@ -49,14 +39,14 @@ describe("under cmend serve", () => {
   });
 
   test("an allowed site gets both tiers", async () => {
-    await tab.page.goto(courseSite.url);
+    await tab.page.goto(site.url);
     assert.equal((await tab.fix(BROKEN)).checker, "clang");
     await tab.sees("compiles");
     assert.equal(tab.results.length, 2);
   });
 
   test("any other site gets the quick tier, and sends nothing", async () => {
-    await tab.page.goto(otherSite.url);
+    await tab.page.goto(stranger.url);
     const answer = await tab.fix(BROKEN);
     assert.deepEqual([answer.checker, answer.code], ["quick", CORRECT]);
     await tab.sees("This code did not leave your browser.");

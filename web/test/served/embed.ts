@@ -2,20 +2,16 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, afterEach, before, beforeEach, describe, test } from "node:test";
-import type { Browser, Frame } from "playwright-core";
-import { launch, Tab } from "./browser";
-import { BROKEN, CORRECT } from "./programs";
-import { cmendServe, courseSite, type Host, type Site, staticHost } from "./servers";
+import type { Frame } from "playwright-core";
+import { Tab } from "../browser";
+import { BROKEN, CORRECT } from "../programs";
+import type { Host } from "../servers";
+import { browser, files, server, site, stranger } from "./shared";
 
 const doc = await readFile("docs/embedding.md", "utf8");
 const originOf = (host: Host) => new URL(host.url).origin;
 
 describe("on a course site", () => {
-  let browser: Browser;
-  let server: Host;
-  let files: Host;
-  let site: Site;
-  let stranger: Site;
   let tab: Tab;
 
   /** The first block of code under a heading of the doc, with our hosts in place of its examples. */
@@ -49,12 +45,12 @@ describe("on a course site", () => {
   const tell = (message: object) =>
     tab.page.evaluate(`frames[0].postMessage(${JSON.stringify({ cmend: 1, ...message })}, "*")`);
 
-  before(async () => {
-    [browser, files, site, stranger] = await Promise.all([launch(), staticHost(), courseSite(), courseSite()]);
-    server = await cmendServe("--allow-origin", site.url);
+  before(() => {
     site.files["/week1/cmend.toml"] = 'standard = "c11"\n';
   });
-  after(() => Promise.all([browser.close(), files.stop(), site.stop(), stranger.stop(), server?.stop()]));
+  after(() => {
+    site.headers = {};
+  });
   beforeEach(async () => {
     tab = await Tab.open(browser);
   });

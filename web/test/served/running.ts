@@ -1,15 +1,11 @@
 // Run, the tests, the suspects and Stop, through the server. pack.test.ts does the same with no network.
 import assert from "node:assert/strict";
-import { after, before, beforeEach, describe, test } from "node:test";
-import axe from "axe-core";
-import type { Browser } from "playwright-core";
-import { launch, Tab } from "./browser";
-import { BROKEN, SUM } from "./programs";
-import { cmendServe, type Host } from "./servers";
+import { afterEach, beforeEach, describe, test } from "node:test";
+import { Tab } from "../browser";
+import { BROKEN, SUM } from "../programs";
+import { browser, server } from "./shared";
 
 describe("running a program", () => {
-  let browser: Browser;
-  let server: Host;
   let tab: Tab;
 
   const shaded = () => tab.page.locator("[class*=suspicion]").allInnerTexts();
@@ -22,16 +18,12 @@ describe("running a program", () => {
     await tab.set("course", "cmend.toml");
   }
 
-  before(async () => {
-    [browser, server] = await Promise.all([launch(), cmendServe()]);
-  });
   beforeEach(async () => {
-    await tab?.page.close();
     tab = await Tab.open(browser, { bypassCSP: true });
     await tab.page.goto(server.url);
     await tab.setCode(SUM);
   });
-  after(() => Promise.all([browser.close(), server.stop()]));
+  afterEach(() => tab.page.close());
 
   test("Run takes the input, shows the output as text, and says where the code went", async () => {
     await tab.press(/^Run$/);
@@ -69,7 +61,6 @@ describe("running a program", () => {
     assert.match(await tab.page.locator(".suspicion-4").innerText(), /i < n/);
 
     await tab.page.getByText("Show a patch that passes these 2 tests").click();
-    await tab.page.evaluate(axe.source);
     for (const [width, colorScheme] of [
       [360, "dark"],
       [1280, "light"],
@@ -77,11 +68,7 @@ describe("running a program", () => {
       await tab.page.setViewportSize({ width, height: 800 });
       await tab.page.emulateMedia({ colorScheme });
       await tab.page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-      const { violations } = await tab.page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
-      assert.deepEqual(
-        violations.flatMap(({ nodes }) => nodes.map((node) => node.html + node.failureSummary)),
-        [],
-      );
+      assert.deepEqual(await tab.audit(), []);
       assert.ok(await tab.page.locator(".bar").evaluate((bar) => bar.scrollWidth <= bar.clientWidth));
     }
     await tab.press("Apply the patch");

@@ -1,17 +1,13 @@
 // A teacher's laptop. localhost counts as secure, so the page is opened under a name that only leads there.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launch, Tab } from "./browser";
-import { BROKEN, CORRECT } from "./programs";
-import { cmendServe } from "./servers";
+import { Tab } from "../browser";
+import { BROKEN, CORRECT } from "../programs";
+import { browser, server } from "./shared";
 
 test("over plain http, with no service worker or clipboard, a student gets both tiers and can copy", async (t) => {
-  const [browser, server] = await Promise.all([
-    launch("--host-resolver-rules=MAP laptop.test 127.0.0.1", "--no-proxy-server"),
-    cmendServe("--classroom"),
-  ]);
-  t.after(() => Promise.all([browser.close(), server.stop()]));
   const tab = await Tab.open(browser, { serviceWorkers: "allow" });
+  t.after(() => tab.page.close());
   await tab.page.goto(server.url.replace("127.0.0.1", "laptop.test"));
   const missing =
     "[isSecureContext, navigator.serviceWorker, navigator.clipboard, crypto.subtle, self.caches].filter(Boolean)";
