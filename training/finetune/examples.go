@@ -12,6 +12,9 @@ import (
 )
 
 const (
+	// Of a batch, these shares are real mistakes and anchors. The rest are corruptions.
+	realShare   = 0.15
+	anchorShare = 0.6
 	// More programs than these would only slow the start of a job, which every resumption repeats.
 	mostPairs   = 1000
 	mostCorrect = 4000
@@ -43,9 +46,9 @@ func (e *examples) draw(i int) example.Example {
 	random := rand.New(rand.NewPCG(^e.seed, uint64(i))) // a stream apart from the corpora's
 	var x example.Example
 	switch mistakes, lot := e.course.Real(), random.Float64(); {
-	case lot < RealShare*min(float64(len(mistakes))/plentyReal, 1):
+	case lot < realShare*min(float64(len(mistakes))/plentyReal, 1):
 		x = mistakes[random.IntN(len(mistakes))]
-	case lot < 1-AnchorShare:
+	case lot < 1-anchorShare:
 		x = e.course.Draw(i, 0)
 	}
 	// The catalogue may have grown since the base was trained.

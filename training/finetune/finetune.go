@@ -14,15 +14,9 @@ import (
 	"cmend/training/fit"
 )
 
-var (
-	DefaultSteps = 300
-	Rate         = float32(0.1)
-	RealShare    = 0.15
-	AnchorShare  = 0.6
-	Pull         = float32(0)
-)
-
 const (
+	defaultSteps = 800
+	rateShare    = 0.1 // of the learning rates that trained the base
 	// A checkpoint is written, and the loss reported, every so many steps, or more often in a short job.
 	reportEvery   = 10
 	fewestReports = 10
@@ -46,15 +40,15 @@ func Run(ctx context.Context, d device.Device, dir string, job trainer.Job, prog
 	o := fit.Defaults()
 	o.Device, o.Dir, o.Resume, o.Data = d, dir, true, data.course.Digest()
 	o.Init, o.Config, o.Schema = base, base.Config(), base.Schema()
-	o.Steps, o.Seed = cmp.Or(job.Steps, DefaultSteps), job.Seed
-	o.LearningRate, o.AdamRate, o.WeightDecay, o.FeatureDropout = o.LearningRate*Rate, o.AdamRate*Rate, 0, 0
+	o.Steps, o.Seed = cmp.Or(job.Steps, defaultSteps), job.Seed
+	o.LearningRate, o.AdamRate, o.WeightDecay, o.FeatureDropout = o.LearningRate*rateShare, o.AdamRate*rateShare, 0, 0
 	o.Reports = max(o.Steps/reportEvery, fewestReports)
 	o.Curve = func(step int, loss float64) { progress(trainer.Point{Step: step, Steps: o.Steps, Loss: loss}) }
 	tuned, err := fit.Run(ctx, o, data.draw, nil)
 	if err != nil {
 		return result, err
 	}
-	tuned = pullBack(tuned, base)
+	tuned = tuned.WithShares(shares(base))
 
 	if result.Weights, err = tuned.Save(); err != nil {
 		return result, err
@@ -64,19 +58,16 @@ func Run(ctx context.Context, d device.Device, dir string, job trainer.Job, prog
 	}
 	pairs, sentence := exam(held, len(learned)+len(held))
 	result.Held = sentence
-	if result.Current, err = Score(ctx, job.Serving(), pairs); err != nil {
+	if result.Current, err = score(ctx, job.Serving(), pairs); err != nil {
 		return result, err
 	}
-	result.Tuned, err = Score(ctx, result.Weights, pairs)
+	result.Tuned, err = score(ctx, result.Weights, pairs)
 	return result, err
 }
 
 // load checks a job before any time is spent on it, and returns the model to start from.
 func load(job trainer.Job) (*model.Model, error) {
 	if err := job.Check(); err != nil {
-		return nil, err
-	}
-	if _, err := engine.LoadProposer(job.Serving()); err != nil {
 		return nil, err
 	}
 	base, err := model.Load(job.Base)
@@ -86,19 +77,14 @@ func load(job trainer.Job) (*model.Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the model to start from cannot be fine-tuned: %w", err)
 	}
-	return base, nil
+	_, err = engine.LoadProposer(job.Serving())
+	return base, err
 }
 
-// pullBack moves the tuned weights part of the way back to the base's, and keeps the base's shares of the edits.
-func pullBack(tuned, base *model.Model) *model.Model {
-	for i, p := range tuned.Parameters() {
-		for k, was := range base.Parameters()[i].Data {
-			p.Data[k] += Pull * (was - p.Data[k])
-		}
-	}
-	var shares []float32
+// shares are the base's, as they tell of far more mistakes than a course has.
+func shares(base *model.Model) (all []float32) {
 	for _, edit := range base.Schema().Edits {
-		shares = append(shares, edit.Share)
+		all = append(all, edit.Share)
 	}
-	return tuned.WithShares(shares)
+	return all
 }

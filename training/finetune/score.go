@@ -45,8 +45,8 @@ func makeUp(correct []corpus.Program) (pairs []corpus.Program) {
 	return pairs
 }
 
-// Score runs the quick tier on pairs. A repair is the same as the fix if it has its tokens, or its natural.Meaning.
-func Score(ctx context.Context, weights []byte, pairs []corpus.Program) (trainer.Score, error) {
+// score runs the quick tier on pairs. A repair is the same as the fix if it has its tokens, or its natural.Meaning.
+func score(ctx context.Context, weights []byte, pairs []corpus.Program) (trainer.Score, error) {
 	proposer, err := engine.LoadProposer(weights)
 	if err != nil {
 		return trainer.Score{}, err
