@@ -2,8 +2,10 @@ package backend
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -16,6 +18,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"cmend/backend/work"
 	"cmend/internal/engine"
 	"cmend/internal/model/weights"
 	"cmend/internal/source"
@@ -87,11 +90,14 @@ func start(t *testing.T, config Config, limits limits) site {
 	config.Log = slog.New(slog.NewTextHandler(log, nil))
 	config.Page = fstest.MapFS{
 		"index.html":    {Data: []byte("<c-mend></c-mend>")},
+		"admin.html":    {Data: []byte("<h1>Admin</h1>")},
 		"embed.js":      {Data: []byte("export {};")},
 		"engine.wasm":   {Data: []byte(wasm)},
 		"settings.json": {Data: []byte("{}")},
 	}
-	config.Proposer = must(engine.LoadProposer(weights.Edit))
+	if config.Workers == nil {
+		config.Workers = local(work.Options{})
+	}
 	server := must(newServer(config, limits))
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(context.Background())
@@ -109,13 +115,25 @@ func start(t *testing.T, config Config, limits limits) site {
 	return s
 }
 
-// startFull returns once the server has check for its compiler.
+// local returns workers with the built-in model, and two places for fixes unless options say otherwise.
+func local(options work.Options) *work.Local {
+	options.Engine.Proposer = must(engine.LoadProposer(weights.Edit))
+	options.Workers, options.Log = cmp.Or(options.Workers, 2), slog.New(slog.DiscardHandler)
+	return work.NewLocal(options)
+}
+
+// judging returns workers that have check for their compiler.
+func judging(check compiler, workers int) *work.Local {
+	return local(work.Options{Engine: engine.Engine{Compiler: check}, Workers: workers})
+}
+
 func startFull(t *testing.T, check compiler, limits limits) site {
 	t.Helper()
-	s := start(t, Config{StartCompiler: func(context.Context) (engine.Compiler, error) { return check, nil }}, limits)
-	s.await("/healthz", `"compiler":"ready"`)
-	return s
+	return start(t, Config{Workers: judging(check, 2)}, limits)
 }
+
+// numbered returns a correct program that is like no other number's.
+func numbered(n int) string { return fmt.Sprintf("%s// %d\n", correct, n) }
 
 type response struct {
 	status int
@@ -188,7 +206,8 @@ func expectReply(t *testing.T, conn *websocket.Conn, id int64, status int) reply
 	}
 	answered := got.Type == "answer" && got.Answer != nil
 	failed := got.Type == "error" && got.Error != ""
-	if got.ID != id || got.Status != status || answered != (status == 0) || failed == answered {
+	if got.ID != id || got.Status != status || answered != (status == 0) || failed == answered ||
+		(got.RetryAfter > 0) != (status == 429 || status == 503) {
 		t.Fatalf("got %+v, want id %d and status %d", got, id, status)
 	}
 	return got

@@ -16,6 +16,7 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 
 	"cmend/backend/api"
+	"cmend/backend/work"
 	"cmend/internal/engine"
 	"cmend/internal/engine/runner"
 	"cmend/internal/source"
@@ -31,7 +32,9 @@ func loadOpenAPI(t *testing.T) *openapi3.T {
 }
 
 func TestOpenAPIListsTheRoutes(t *testing.T) {
-	served := slices.Sorted(maps.Keys(must(New(Config{Page: fstest.MapFS{}})).routes))
+	routes := must(New(Config{Page: fstest.MapFS{}, Workers: local(work.Options{})})).routes
+	delete(routes, "/api/v1/admin/") // docs/admin.md has those
+	served := slices.Sorted(maps.Keys(routes))
 	if listed := slices.Sorted(maps.Keys(loadOpenAPI(t).Paths.Map())); !slices.Equal(listed, served) {
 		t.Errorf("the file lists %q, and the server has %q", listed, served)
 	}

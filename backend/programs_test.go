@@ -4,17 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"cmend/backend/work"
 	"cmend/internal/engine"
+	"cmend/internal/model/weights"
 	"cmend/internal/run"
-	"cmend/internal/sandbox"
 	"cmend/internal/suite"
-	"cmend/internal/syntax"
 )
 
 // half divides by zero when it is given 0.
@@ -22,20 +23,54 @@ const half = "#include <stdio.h>\nint main(void) {\n  int secret;\n  scanf(\"%d\
 
 type object = map[string]any
 
-var box = sync.OnceValue(func() *sandbox.Checker {
-	return must(sandbox.Clang(context.Background(), sandbox.Options{Links: syntax.Links}))
+// TestMain is also the child that holds clang, and one that cannot start.
+func TestMain(m *testing.M) {
+	switch os.Args[len(os.Args)-1] {
+	case "child":
+		_ = work.Child(func() (e engine.Engine, err error) {
+			e.Proposer, err = engine.LoadProposer(weights.Edit)
+			return e, err
+		})
+	case "failing-child":
+		_ = work.Child(func() (engine.Engine, error) { return engine.Engine{}, errors.New("the disk is full") })
+	default:
+		m.Run()
+	}
+}
+
+// lasting are workers whose children outlive a server.
+type lasting struct{ *work.Local }
+
+func (lasting) Run(context.Context) {}
+
+var withClang = sync.OnceValue(func() lasting {
+	workers := local(work.Options{ChildArgs: []string{"child"}})
+	go workers.Run(context.Background())
+	return lasting{workers}
 })
 
 // startReal returns once the server has real clang, and waits as long as a slow machine needs.
 func startReal(t *testing.T, config Config) site {
 	t.Helper()
-	clang, limits := box(), defaultLimits()
-	config.StartCompiler = func(context.Context) (engine.Compiler, error) { return clang, nil }
-	config.StartSandbox = func() (*run.Builder, error) { return clang.Builder, nil }
-	limits.locate = poolLimits{running: 1, timeout: time.Hour}
-	s := start(t, config, limits)
-	s.await("/healthz", `"compiler":"ready"`)
-	return s
+	limits := defaultLimits()
+	limits.job, limits.wait = time.Hour, time.Hour
+	config.Workers = withClang()
+	for _, compiler := config.Workers.State(); compiler == "starting"; _, compiler = config.Workers.State() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return start(t, config, limits)
+}
+
+func TestTheQuickTierAnswersWhileThereIsNoCompiler(t *testing.T) {
+	workers := local(work.Options{ChildArgs: []string{"failing-child"}})
+	s := start(t, Config{Workers: lasting{workers}}, defaultLimits())
+	expect(t, s.do("GET", "/settings.json", ""), 200, `"backend":"api/v1/ws"`)
+	expect(t, s.do("GET", "/healthz", ""), 200, `"checker":"quick","compiler":"starting"`)
+	expect(t, s.post(correct), 200, `"checker":"quick"`)
+	go workers.Run(t.Context())
+	s.await("/healthz", `"checker":"quick","compiler":"failed"`)
+	expect(t, s.post(broken), 200, `"checker":"quick"`)
+	expect(t, s.job("run", object{"code": correct}), 501, "no sandbox")
 }
 
 func (s site) job(name string, body object) response {
@@ -63,11 +98,8 @@ func TestLocateTakesTheCoursesTestsUnlessItBringsItsOwn(t *testing.T) {
 	expect(t, s.job("locate", object{"code": half, "tests": []object{{"stdin": "8", "stdout": "1"}}}), 200, `"status":"passes"`, `"name":"1"`)
 }
 
-func TestBadTestsAreRefusedBeforeTheSandboxStarts(t *testing.T) {
-	s := start(t, Config{StartSandbox: func() (*run.Builder, error) {
-		t.Error("the sandbox was started")
-		return nil, nil
-	}}, defaultLimits())
+func TestBadTestsAreRefusedWithoutASandbox(t *testing.T) {
+	s := start(t, Config{}, defaultLimits())
 	one := []object{{"stdout": ""}}
 	for says, request := range map[string]object{
 		"no tests":       {},
@@ -92,16 +124,6 @@ func TestAServerSaysWhyItCannotRun(t *testing.T) {
 	request := object{"code": correct}
 	expect(t, start(t, Config{}, defaultLimits()).job("run", request), 501, "no sandbox")
 	expect(t, start(t, Config{ForbidCode: true}, defaultLimits()).job("run", request), 403, "does not allow code")
-
-	limits, fail := defaultLimits(), make(chan struct{})
-	limits.starting = time.Millisecond
-	s := start(t, Config{StartSandbox: func() (*run.Builder, error) {
-		<-fail
-		return nil, errors.New("the disk is full")
-	}}, limits)
-	expect(t, s.job("run", request), 503, "still starting")
-	close(fail)
-	s.until("the sandbox to fail", func() bool { return s.job("run", request).status == 501 })
 }
 
 func TestALongLocateHoldsUpNoOtherJobAndCanBeCancelled(t *testing.T) {
@@ -112,8 +134,7 @@ func TestALongLocateHoldsUpNoOtherJobAndCanBeCancelled(t *testing.T) {
 		"tests": slices.Repeat([]object{{"stdout": ""}}, suite.MaxTests),
 	}
 	send(t, conn, endless)
-	send(t, conn, endless)
-	expectReply(t, conn, 1, 503) // so the other is at work
+	s.await("/metrics", `cmend_queue_working{job="locate"} 1`)
 
 	ask(t, conn, 2, broken)
 	expectReply(t, conn, 2, 0)
@@ -123,4 +144,5 @@ func TestALongLocateHoldsUpNoOtherJobAndCanBeCancelled(t *testing.T) {
 	send(t, conn, object{"type": "cancel", "id": 1})
 	expectReply(t, conn, 1, 499)
 	expect(t, s.job("locate", object{"code": correct, "tests": []object{{"stdout": ""}}}), 200, `"status":"passes"`)
+	expect(t, s.do("GET", "/metrics", ""), 200, `cmend_children{pool="checks"} 1`, `cmend_child_restarts_total{pool="programs",reason="crashed"} 0`)
 }

@@ -38,6 +38,11 @@ func TestTheEngineIsCompressed(t *testing.T) {
 		t.Errorf("unpacked to %d bytes, want %d", len(unpacked), len(wasm))
 	}
 	expect(t, s.do("GET", "/engine.wasm", "", "Accept-Encoding", "gzip", "If-None-Match", got.header.Get("ETag")), 304)
+	for accepted, want := range map[string]string{"gzip, br": "gzip", "br;q=1, gzip;q=0.5": "gzip", "gzip;q=0.0": "", "br": ""} {
+		if got := s.do("GET", "/engine.wasm", "", "Accept-Encoding", accepted).header.Get("Content-Encoding"); got != want {
+			t.Errorf("%s got %q", accepted, got)
+		}
+	}
 }
 
 func TestTheDialectReachesThePageAndTheAPI(t *testing.T) {
@@ -61,28 +66,6 @@ func TestFix(t *testing.T) {
 		`cmend_repair_duration_seconds_count{checker="quick"} 4`)
 }
 
-func TestTheQuickTierAnswersUntilTheCompilerIsReady(t *testing.T) {
-	ready := make(chan struct{})
-	s := start(t, Config{StartCompiler: func(context.Context) (engine.Compiler, error) {
-		<-ready
-		return compiler(func(context.Context) error { return nil }), nil
-	}}, defaultLimits())
-	expect(t, s.do("GET", "/settings.json", ""), 200, `"backend":"api/v1/ws"`)
-	expect(t, s.do("GET", "/healthz", ""), 200, `"compiler":"starting"`)
-	expect(t, s.post(correct), 200, `"checker":"quick"`)
-	close(ready)
-	s.await("/healthz", `"checker":"testcc","compiler":"ready"`)
-	expect(t, s.post(correct), 200, `"checker":"testcc"`)
-}
-
-func TestTheQuickTierStaysIfTheCompilerFails(t *testing.T) {
-	s := start(t, Config{StartCompiler: func(context.Context) (engine.Compiler, error) {
-		return nil, errors.New("the disk is full")
-	}}, defaultLimits())
-	s.await("/healthz", `"compiler":"failed"`)
-	expect(t, s.post(broken), 200, `"checker":"quick"`)
-}
-
 func TestFailuresLogNoCode(t *testing.T) {
 	for _, check := range []compiler{
 		func(context.Context) error { return fmt.Errorf("near %s: %w", correct, errors.New("exit status 4")) },
@@ -100,32 +83,9 @@ func TestFailuresLogNoCode(t *testing.T) {
 	}
 }
 
-func TestOverloadIsRefused(t *testing.T) {
-	limits := defaultLimits()
-	limits.fix.running, limits.fix.waiting = 1, 1
-	gate := newGate()
-	s := startFull(t, gate.check, limits)
-	conn := s.dial()
-	ask(t, conn, 1, correct)
-	<-gate.entered
-	// Of two more, one gets the place in the queue and the other is refused.
-	ask(t, conn, 2, correct)
-	ask(t, conn, 2, correct)
-	expectReply(t, conn, 2, 503)
-	if got := s.post(correct); got.status != 503 || got.header.Get("Retry-After") == "" {
-		t.Errorf("got %+v", got)
-	}
-	if len(gate.entered) > 0 {
-		t.Error("two repairs ran at once")
-	}
-	close(gate.open)
-	s.await("/metrics", `cmend_repairs_total{checker="testcc",outcome="ok"} 2`)
-	expect(t, s.post(correct), 200)
-}
-
 func TestASlowRepairTimesOut(t *testing.T) {
 	limits := defaultLimits()
-	limits.fix.timeout = 20 * time.Millisecond
+	limits.job = 20 * time.Millisecond
 	expect(t, startFull(t, newGate().check, limits).post(correct), 503, "out of time")
 }
 

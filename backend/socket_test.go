@@ -93,14 +93,12 @@ func TestASilentClientIsDropped(t *testing.T) {
 }
 
 func TestShutdownFinishesTheWorkInHand(t *testing.T) {
-	limits := defaultLimits()
-	limits.fix.running = 2
 	gate := newGate()
-	s := startFull(t, gate.check, limits)
+	s := startFull(t, gate.check, defaultLimits())
 	busy, idle := s.dial(), s.dial()
 	ask(t, busy, 1, correct)
 	posted := make(chan response)
-	go func() { posted <- s.post(correct) }()
+	go func() { posted <- s.post(numbered(2)) }()
 	<-gate.entered
 	<-gate.entered
 
@@ -113,6 +111,19 @@ func TestShutdownFinishesTheWorkInHand(t *testing.T) {
 	<-s.stopped
 }
 
+func TestWhatOutlastsTheDrainIsToldToRetry(t *testing.T) {
+	limits := defaultLimits()
+	limits.drain = time.Millisecond
+	gate := newGate()
+	s := startFull(t, gate.check, limits)
+	conn := s.dial()
+	ask(t, conn, 1, correct)
+	<-gate.entered
+	s.stop()
+	expectReply(t, conn, 1, 503)
+	expectGoingAway(t, conn)
+}
+
 func expectGoingAway(t *testing.T, conn *websocket.Conn) {
 	t.Helper()
 	if _, _, err := conn.ReadMessage(); !websocket.IsCloseError(err, websocket.CloseGoingAway) {
@@ -121,12 +132,10 @@ func expectGoingAway(t *testing.T, conn *websocket.Conn) {
 }
 
 func TestCancelStopsOnlyItsOwnWork(t *testing.T) {
-	limits := defaultLimits()
-	limits.fix.running = 2
 	gate := newGate()
-	conn := startFull(t, gate.check, limits).dial()
-	ask(t, conn, 1, correct)
-	ask(t, conn, 2, correct)
+	conn := startFull(t, gate.check, defaultLimits()).dial()
+	ask(t, conn, 1, numbered(1))
+	ask(t, conn, 2, numbered(2))
 	<-gate.entered
 	<-gate.entered
 	ask(t, conn, 3, correct) // waits for its turn

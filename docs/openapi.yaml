@@ -4,7 +4,8 @@ info:
   title: cmend
   version: "1"
   description: >
-    Finds and fixes the mistakes in a beginner's C program. api.md has the limits and the websocket's messages.
+    Finds and fixes the mistakes in a beginner's C program. api.md has the limits and the websocket's messages,
+    and admin.md the routes under /api/v1/admin/.
     A later version may add fields, so a client ignores those that it does not know. No list is ever null.
     In a sentence, code stands between backquotes.
 paths:
@@ -22,9 +23,16 @@ paths:
               properties:
                 code: { $ref: "#/components/schemas/Code" }
                 course: { $ref: "#/components/schemas/Course" }
+                client: { $ref: "#/components/schemas/Client" }
                 attention:
                   type: boolean
                   description: Asks where the network looked for each fix.
+                assignment:
+                  type: string
+                  description: What the instructor's counts file this fix under; 100 bytes at most.
+                told:
+                  type: boolean
+                  description: True only while the student is shown that code is kept. Without it none is.
                 confirm:
                   type: boolean
                   description: Makes the edge ask its backend even when it is sure. Any other server always asks its compiler.
@@ -46,6 +54,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "429": { $ref: "#/components/responses/TooMany" }
         "500": { $ref: "#/components/responses/Failed" }
         "503": { $ref: "#/components/responses/Unavailable" }
   /api/v1/run:
@@ -62,6 +71,7 @@ paths:
               properties:
                 code: { $ref: "#/components/schemas/Code" }
                 course: { $ref: "#/components/schemas/Course" }
+                client: { $ref: "#/components/schemas/Client" }
                 stdin: { type: string }
             examples:
               crash:
@@ -83,6 +93,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "429": { $ref: "#/components/responses/TooMany" }
         "500": { $ref: "#/components/responses/Failed" }
         "501": { $ref: "#/components/responses/NoSandbox" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -100,6 +111,7 @@ paths:
               properties:
                 code: { $ref: "#/components/schemas/Code" }
                 course: { $ref: "#/components/schemas/Course" }
+                client: { $ref: "#/components/schemas/Client" }
                 tests:
                   type: array
                   description: By default, those of the server's course
@@ -130,6 +142,7 @@ paths:
         "400": { $ref: "#/components/responses/BadRequest" }
         "403": { $ref: "#/components/responses/Forbidden" }
         "413": { $ref: "#/components/responses/TooLarge" }
+        "429": { $ref: "#/components/responses/TooMany" }
         "500": { $ref: "#/components/responses/Failed" }
         "501": { $ref: "#/components/responses/NoSandbox" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -141,6 +154,8 @@ paths:
         "101": { description: The websocket is open }
         "400": { $ref: "#/components/responses/BadRequest" }
         "403": { $ref: "#/components/responses/Forbidden" }
+        "429": { $ref: "#/components/responses/TooMany" }
+        "503": { $ref: "#/components/responses/Unavailable" }
   /healthz:
     get:
       operationId: health
@@ -157,6 +172,7 @@ paths:
                   status: { type: string, enum: [ok] }
                   checker: { type: string, description: "quick, unless the compiler is ready" }
                   compiler: { type: string, enum: [starting, ready, failed, "off", forbidden] }
+                  keeps_code: { type: boolean, description: "There, and true, while the instructor keeps students' code" }
         "403": { $ref: "#/components/responses/Forbidden" }
   /metrics:
     get:
@@ -200,15 +216,20 @@ components:
     NoSandbox:
       description: This server runs no programs
       content: *error
-    Unavailable:
-      description: The server is busy or starting, or ran out of time
-      headers:
+    TooMany:
+      description: This client or its address asks too much
+      headers: &retry
         Retry-After:
           required: true
           schema: { type: integer, description: Seconds }
       content: *error
+    Unavailable:
+      description: The server is busy, starting or stopping, has no worker, or ran out of time
+      headers: *retry
+      content: *error
   schemas:
     Code: { type: string, description: One C file }
+    Client: { type: string, description: "A random id for one visit, of 64 bytes at most. Clients behind one address take turns by it." }
     Help: { type: string, enum: [line, hint, explanation, fix], description: The course's furthest step of help }
     Course:
       type: object

@@ -67,7 +67,7 @@ func TestFixExplainsFailures(t *testing.T) {
 }
 
 func TestHealth(t *testing.T) {
-	health := Health(func() (string, string) { return "quick", "starting" })
+	health := Health(func() State { return State{Checker: "quick", Compiler: "starting"} })
 	const want = `{"checker":"quick","compiler":"starting","status":"ok"}` + "\n"
 	if got := call(health, "GET", ""); got.Code != 200 || got.Body.String() != want {
 		t.Errorf("GET: %d %s", got.Code, got.Body)

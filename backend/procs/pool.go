@@ -23,7 +23,7 @@ const (
 	retired Reason = "retired"
 )
 
-// The ways in which Do fails, other than by its context.
+// The errors of Do and State.
 var (
 	ErrLost     = errors.New("the job's process ended")
 	ErrStart    = errors.New("no process could be started")
@@ -38,8 +38,6 @@ type Options struct {
 	Min, Max int
 	// Idle is how long a child beyond Min is kept without a job.
 	Idle time.Duration
-	// Patience is how long a job waits for the first child.
-	Patience time.Duration
 	// Grace is how long a child has to stop a cancelled job, before it is killed.
 	Grace time.Duration
 	// Background lowers the children's share of the CPU.
@@ -118,11 +116,6 @@ func (p *Pool) take(ctx context.Context) (*child, error) {
 	defer p.mutex.Unlock()
 	p.waiting++
 	defer func() { p.waiting-- }()
-	if !p.started {
-		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, p.options.Patience, ErrStarting)
-		defer cancel()
-	}
 	if len(p.idle) == 0 {
 		p.announce()
 	}

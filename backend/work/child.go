@@ -89,6 +89,8 @@ func (c pooledClang) Check(ctx context.Context, programs []string, dialect sourc
 	found, err := ask[verdicts](ctx, c.pool, errand{Programs: programs, Dialect: dialect})
 	if found.Failure != "" {
 		err = errors.New(found.Failure)
+	} else if errors.Is(err, procs.ErrStart) { // the quick tier answers the next try
+		err = ErrBusy
 	}
 	return found.Diagnostics, err
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"cmend/backend/api"
-	"cmend/backend/class"
 	"cmend/backend/procs"
 	"cmend/internal/engine"
 	"cmend/internal/engine/runner"
@@ -20,7 +19,7 @@ import (
 
 const (
 	checkTime  = 30 * time.Second // for one batch of checks; the sandbox gives up after 20 s, unless it is stuck
-	startTime  = 10 * time.Second // that a job waits for a lane's first child
+	startTime  = 10 * time.Second // that a job waits for clang's start, before it is refused
 	cancelTime = 3 * time.Second  // for a child to stop a cancelled job
 	idleTime   = 5 * time.Minute  // before a spare child goes
 )
@@ -65,7 +64,7 @@ func NewLocal(options Options) *Local {
 
 func (l *Local) newPool(name string, o procs.Options) *procs.Pool {
 	o.Args, o.Log = l.options.ChildArgs, l.options.Log.With("pool", name)
-	o.Idle, o.Patience, o.Grace = idleTime, startTime, cancelTime
+	o.Idle, o.Grace = idleTime, cancelTime
 	o.Lost = func(why procs.Reason) { l.lost.WithLabelValues(name, string(why)).Inc() }
 	for _, why := range []procs.Reason{procs.Crashed, procs.Hung, procs.Memory} {
 		l.lost.WithLabelValues(name, string(why)) // a counter that starts at 1 shows no rise
@@ -103,13 +102,13 @@ func (l *Local) Run(ctx context.Context) {
 		pools.Go(func() { l.checks.Run(ctx) })
 	}
 	// Until then a second child could find clang's machine code missing, and compile it too.
-	if l.programs != nil && l.Await(ctx) {
+	if l.programs != nil && l.await(ctx) {
 		l.programs.Run(ctx)
 	}
 }
 
-// Await returns true once the compiler is ready, or false if ctx ends first.
-func (l *Local) Await(ctx context.Context) bool {
+// await returns true once the compiler is ready, or false if ctx ends first.
+func (l *Local) await(ctx context.Context) bool {
 	for l.checks != nil && l.checks.State() != nil {
 		select {
 		case <-time.After(50 * time.Millisecond):
@@ -153,8 +152,10 @@ func (l *Local) do(ctx context.Context, job Job, compiler string) (Result, error
 		if l.programs == nil || compiler == "failed" {
 			return Result{}, api.ErrNoSandbox
 		}
-		if job.Model != nil {
-			job.Model = &class.Model{ID: job.Model.ID, Weights: job.Model.Weights}
+		patience, cancel := context.WithTimeoutCause(ctx, startTime, errStarting)
+		defer cancel()
+		if !l.await(patience) {
+			return Result{}, context.Cause(patience)
 		}
 		return ask[Result](ctx, l.programs, errand{Job: &job})
 	}

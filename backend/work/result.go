@@ -69,8 +69,6 @@ func Failure(err error) Result {
 		return Result{Outcome: "timeout", Error: ErrTimeout}
 	case is(context.Canceled):
 		return Result{Outcome: "cancelled", Error: errCancelled}
-	case is(procs.ErrStarting):
-		return Result{Outcome: "unavailable", Error: errStarting}
 	case is(procs.ErrStart):
 		return Result{Outcome: "unavailable", Error: api.ErrNoSandbox}
 	case is(cluster.ErrUnavailable), is(cluster.ErrNoModel):

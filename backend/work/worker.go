@@ -26,7 +26,7 @@ func (l *Local) Join(ctx context.Context, c *cluster.Cluster) error {
 	})
 	running.Go(func() error {
 		defer stop()
-		if !l.Await(ctx) {
+		if !l.await(ctx) {
 			return nil
 		}
 		return l.pull(ctx, c)

@@ -99,14 +99,15 @@ func (q *Queue) dispatch() {
 	}
 }
 
-// shed refuses the newest ticket of the longest client of the longest address. In a tie that is the newcomer's.
+// shed refuses the newest ticket of the longest client of the longest address. In a tie that is the newcomer's,
+// or else the one that would come last.
 func (q *Queue) shed(newcomer []string) {
 	var path []string
 	at := &q.waiting
 	for _, name := range newcomer {
 		longest := at.turns[0]
 		for _, other := range at.turns {
-			if other.size > longest.size || other.size == longest.size && other.name == name {
+			if other.size > longest.size || other.size == longest.size && longest.name != name {
 				longest = other
 			}
 		}
