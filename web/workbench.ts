@@ -75,7 +75,7 @@ export class Workbench {
     this.#toolbar = new Toolbar(editor, this.program, this.#notices, () => this.#findMistakes());
 
     const keys = h("span", { id: "keys" }, "Esc, then Tab, leaves the editor");
-    const footer = h("div", { class: "footer" }, this.#report.whereabouts, keys, packControl(), this.#report.kept);
+    const footer = h("div", { class: "footer" }, this.#report.whereabouts, this.#report.kept, keys, packControl());
     const rows = [
       this.#toolbar.element,
       this.#notices.bar,

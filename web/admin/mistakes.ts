@@ -97,6 +97,14 @@ function bar({ kind, title, count }: Count, most: number, total: number): HTMLEl
   length.style.width = `${(100 * count) / most}%`;
   const share = h("span", { class: "share" }, `${Math.round((100 * count) / total) || "<1"}%`);
   const words = kind.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
-  const label = h("span", { class: "kind" }, words, " ", sentence(title));
-  return h("li", {}, label, " ", h("b", {}, number(count)), " ", share, length);
+  return h(
+    "li",
+    { title: title.replaceAll("`", "") },
+    h("span", {}, words),
+    " ",
+    h("b", {}, number(count)),
+    " ",
+    share,
+    length,
+  );
 }

@@ -14,6 +14,7 @@ export interface Count {
   /** Empty for a page that names none. */
   assignment: string;
   kind: string;
+  /** What a student reads of such a mistake. */
   title: string;
   count: number;
 }
