@@ -67,7 +67,7 @@ func (q *Queue) Enter(ctx context.Context, who Who) error {
 	q.waiting.add(path, mine)
 	q.dispatch()
 	if q.waiting.size > q.room {
-		q.shed(path)
+		q.shed(who)
 	}
 	q.mutex.Unlock()
 
@@ -99,26 +99,30 @@ func (q *Queue) dispatch() {
 	}
 }
 
-// shed refuses the newest ticket of the longest client of the longest address. In a tie that is the newcomer's,
-// or else the one that would come last.
-func (q *Queue) shed(newcomer []string) {
-	var path []string
-	at := &q.waiting
-	for _, name := range newcomer {
-		longest := at.turns[0]
-		for _, other := range at.turns {
-			if other.size > longest.size || other.size == longest.size && longest.name != name {
-				longest = other
-			}
-		}
-		at, path = longest, append(path, longest.name)
+// shed refuses the newest ticket of the longest client of the longest address.
+func (q *Queue) shed(newcomer Who) {
+	address := q.waiting.longest(newcomer.Address)
+	if address.name != newcomer.Address {
+		newcomer = Who{}
 	}
-	last, why := at.tickets[at.size-1], ErrFull
-	if at.size > 1 {
+	client := address.longest(newcomer.Client)
+	last, why := client.tickets[client.size-1], ErrFull
+	if client.size > 1 {
 		why = ErrShare
 	}
-	q.waiting.remove(path, last)
+	q.waiting.remove([]string{address.name, client.name}, last)
 	last <- why
+}
+
+// longest breaks a tie against the newcomer, or else against whoever would come last.
+func (l *line) longest(newcomer string) *line {
+	found := l.turns[0]
+	for _, other := range l.turns {
+		if other.size > found.size || other.size == found.size && found.name != newcomer {
+			found = other
+		}
+	}
+	return found
 }
 
 func (l *line) find(name string) int {
