@@ -90,6 +90,7 @@ func TestTrainingPrefersAGPU(t *testing.T) {
 	url := natstest.Start(t).URL
 	c, lessons := connect(t, url, brisk), make(chan lesson, 10)
 	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
 	trainer(t.Context(), connect(t, url, brisk), "cpu", lessons)
 	trainer(ctx, connect(t, url, brisk), "gpu", lessons)
 	eventually(t, "the GPU is there", func() bool {

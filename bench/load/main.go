@@ -68,7 +68,7 @@ func run(args []string, short bool) error {
 		names = append(names, s.name)
 	}
 	if len(args) < 2 || slices.ContainsFunc(args[2:], func(name string) bool { return !slices.Contains(names, name) }) {
-		return fmt.Errorf("usage: load [-short] CMEND FOLDER [%s]...", strings.Join(names, "|"))
+		return fmt.Errorf("usage: load [-short] CMEND FOLDER [SCENARIO...], where a scenario is one of %s", strings.Join(names, ", "))
 	}
 	if len(args) > 2 {
 		names = args[2:]

@@ -56,3 +56,11 @@ func residentBytes(pid int) (total int) {
 	}
 	return total
 }
+
+// treeCPU is the seconds that a process and its living descendants have computed.
+func treeCPU(pid int) (total float64) {
+	for _, s := range append(descendants(pid), stat(pid)) {
+		total += s.CPUTime()
+	}
+	return total
+}

@@ -27,39 +27,52 @@ func throughput(b *bench) (row, error) {
 	b.deck.rewind()
 	const rounds = 3
 	each, repairs := sized(b, 500), 0
-	var ours, theirs time.Duration
+	var ours, theirs, theirCPU time.Duration
+	spent := treeCPU(s.pid())
 	for round := range rounds {
 		start := time.Now()
 		repairs += b.crowd(s, 8, times(each)).count(full)
 		ours += time.Since(start)
 		start = time.Now()
-		if err := b.fixIts(both, round*each, each); err != nil {
+		cpu, err := b.fixIts(both, round*each, each)
+		if err != nil {
 			return row{}, fmt.Errorf("clang's fix-its: %w", err)
 		}
-		theirs += time.Since(start)
+		theirs, theirCPU = theirs+time.Since(start), theirCPU+cpu
 	}
-	rate, peer := float64(repairs)/ours.Seconds(), float64(rounds*each)/theirs.Seconds()
+	programs := float64(rounds * each)
+	rate, peer := float64(repairs)/ours.Seconds(), programs/theirs.Seconds()
 	return row{
 		"Full-tier repairs a second on two cores, against clang's fix-its", "at least two thirds",
-		fmt.Sprintf("%.1f against %.1f, on %d programs: %.2f times", rate, peer, rounds*each, rate/peer), rate/peer >= 2.0/3,
+		fmt.Sprintf("%.1f against %.1f, on %.0f programs: %.2f times; %.0f ms of CPU for each against %.0f ms",
+			rate, peer, programs, rate/peer, 1000*(treeCPU(s.pid())-spent)/programs, 1000*theirCPU.Seconds()/programs),
+		rate/peer >= 2.0/3,
 	}, nil
 }
 
-// fixIts shares n programs of the deck between two processes of the peer.
-func (b *bench) fixIts(cores string, first, n int) error {
+// fixIts shares n programs of the deck between two processes of the peer, and gives the CPU time that they took.
+func (b *bench) fixIts(cores string, first, n int) (time.Duration, error) {
 	var inputs [2]bytes.Buffer
 	for i, p := range b.deck.programs[first : first+n] {
 		if err := json.NewEncoder(&inputs[i%2]).Encode(map[string]any{"id": p.ID, "code": p.Code}); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	var both errgroup.Group
+	var cpu [2]time.Duration
 	for i := range inputs {
 		peer := exec.CommandContext(b.ctx, "taskset", "-c", cores, "python3", "-B", filepath.Join(b.folder, "score/clang_fixit.py"), "clang")
 		peer.Stdin, peer.Stderr = &inputs[i], os.Stderr
-		both.Go(peer.Run)
+		both.Go(func() error {
+			err := peer.Run()
+			if err == nil {
+				cpu[i] = peer.ProcessState.UserTime() + peer.ProcessState.SystemTime()
+			}
+			return err
+		})
 	}
-	return both.Wait()
+	err := both.Wait()
+	return cpu[0] + cpu[1], err
 }
 
 // burst asks as soon as the server says that it is ready, with nothing to tell one client from another.
