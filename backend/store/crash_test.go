@@ -68,12 +68,19 @@ func TestRowsSurviveKills(t *testing.T) {
 	expectWhole(t, open(t, dir), accepted...)
 }
 
+func TestAServerWaitsForOneThatIsEnding(t *testing.T) {
+	dir := t.TempDir()
+	ending := open(t, dir)
+	time.AfterFunc(10*time.Millisecond, func() { _ = ending.Close() })
+	expect(t, must(open(t, dir).KeepsCode()), false)
+}
+
 func TestARunningServerAllowsABackupButNoSecondServer(t *testing.T) {
 	dir, restored := t.TempDir(), t.TempDir()
 	whileWriting(t, dir, func(first string) {
-		_, err := Open(dir)
-		expectError(t, err, "another cmend server is using "+dir)
 		check(t, Backup(dir, filepath.Join(restored, FileName)))
 		expectWhole(t, open(t, restored), first)
+		_, err := Open(dir)
+		expectError(t, err, "another cmend server is using "+dir)
 	})
 }

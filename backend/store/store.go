@@ -75,8 +75,9 @@ func hasCode(err error, code int) bool {
 }
 
 // lockFolder holds a transaction open on an empty database. That is a lock on every system, and it ends with the process.
+// It waits a little, as a server that has just been killed takes a moment to end.
 func lockFolder(dir string) (*sql.DB, error) {
-	lock, err := create(filepath.Join(dir, "lock"), "journal_mode(off)")
+	lock, err := create(filepath.Join(dir, "lock"), "journal_mode(off)", "busy_timeout(2000)")
 	if err != nil {
 		return nil, err
 	}
