@@ -1,7 +1,7 @@
 // What `make package` writes beside the binaries: the USB kit and the npm package.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -21,6 +21,7 @@ describe("make package", () => {
     const stick = join(folder, "my stick #1");
     const files = Object.entries(unzipSync(readFileSync(join(folder, "cmend-1.2.3-usb.zip"))));
     writeSite(new Map(files.flatMap(([name, data]) => (name.endsWith("/") ? [] : [[name, Buffer.from(data)]]))), stick);
+    assert.ok(files.every(([name]) => !name.includes("admin")));
     const browser = await launch();
     t.after(() => browser.close());
     const tab = await Tab.open(browser, { offline: true });
@@ -43,10 +44,12 @@ describe("make package", () => {
     writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
     execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", "../cmend-1.2.3.tgz"], { cwd });
     assert.deepEqual(readFileSync(join(cwd, "node_modules/cmend/embed.js")), readFileSync("dist/embed.js"));
+    assert.ok(readdirSync(join(cwd, "node_modules/cmend")).every((name) => !name.includes("admin")));
     writeFileSync(
       join(cwd, "use.ts"),
       `import type { Answer } from "cmend";
       const element = document.createElement("c-mend");
+      element.assignment = "week1";
       export const answer: Answer = await element.fix();
       document.addEventListener("cmend-result", (event) => event.detail.fixes[0]?.start.line);
       // @ts-expect-error
