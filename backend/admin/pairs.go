@@ -1,11 +1,6 @@
 package admin
 
-import (
-	"crypto/sha256"
-
-	"cmend/backend/class"
-	"cmend/internal/syntax"
-)
+import "cmend/internal/syntax"
 
 const (
 	maxKeptCode   = 8 << 10 // bytes of one program
@@ -13,30 +8,15 @@ const (
 	maxFixTokens  = 16      // added or taken out
 )
 
-// broken is a program that did not compile, held in memory until its author's next version.
-type broken struct {
-	code      string
-	suggested [sha256.Size]byte
-}
-
-func newBroken(seen class.Seen) *broken {
-	b := &broken{code: seen.Code}
-	if len(seen.Answer.Code) <= maxKeptCode {
-		b.suggested = sha256.Sum256([]byte(seen.Answer.Code))
-	}
-	return b
-}
-
-// fixedBy says whether a version that compiles is the student's own fix. What cmend suggested would only teach the
-// model its own habits, and a version that differs much is another program.
-func (b *broken) fixedBy(code string) bool {
-	if code == b.code || sha256.Sum256([]byte(code)) == b.suggested {
+// isFix says whether code, which compiles, is a fix of broken. A version that differs much is another program.
+func isFix(broken, code string) bool {
+	if code == broken {
 		return false
 	}
-	before, after := syntax.Lex(b.code), syntax.Lex(code)
+	before, after := syntax.Lex(broken), syntax.Lex(code)
 	surplus := map[string]int{}
 	for _, token := range before {
-		surplus[b.code[token.Start:token.End]]++
+		surplus[broken[token.Start:token.End]]++
 	}
 	for _, token := range after {
 		surplus[code[token.Start:token.End]]--

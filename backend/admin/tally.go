@@ -47,7 +47,7 @@ type (
 // visit is what is remembered of a client's work on an assignment.
 type visit struct {
 	kinds  []string // in its last answer
-	broken *broken  // nil unless its last program did not compile and may be kept
+	broken string   // its last program, if that did not compile and may be kept
 	id     string   // made up here, so that nothing stored leads back to the client
 	pairs  int
 }
@@ -77,14 +77,14 @@ func (t *tally) observe(seen class.Seen) {
 	last.kinds = kinds
 
 	before := last.broken
-	last.broken = nil
+	last.broken = ""
 	switch {
 	case !t.keep.Load() || !seen.Told || len(seen.Code) > maxKeptCode:
 	case seen.Answer.Status != engine.OK:
-		last.broken = newBroken(seen)
-	case before != nil && last.pairs < maxVisitPairs && len(t.pairs) < maxBatchPairs && before.fixedBy(seen.Code):
+		last.broken = seen.Code
+	case before != "" && last.pairs < maxVisitPairs && len(t.pairs) < maxBatchPairs && isFix(before, seen.Code):
 		last.pairs++
-		t.pairs = append(t.pairs, store.Pair{Visit: last.id, Code: before.code, Fixed: seen.Code})
+		t.pairs = append(t.pairs, store.Pair{Visit: last.id, Code: before, Fixed: seen.Code})
 	}
 }
 
@@ -184,7 +184,7 @@ func (t *tally) change(stored func() error, inMemory func()) error {
 
 func (t *tally) dropBroken() {
 	for _, last := range t.visits.Values() {
-		last.broken = nil
+		last.broken = ""
 	}
 }
 

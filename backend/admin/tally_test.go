@@ -64,7 +64,6 @@ func TestOnlyAStudentsOwnFixIsKept(t *testing.T) {
 	expect(t, s.KeepsCode(), true)
 	told := func(client string) class.Seen { return class.Seen{Client: client, Told: true} }
 	padding := strings.Repeat("\n", maxKeptCode)
-	s.types(told("suggested"), slip, answer(slip).Code, ownFix)
 	s.types(told("other program"), slip, other, ownFix)
 	s.types(told("large"), slip+padding, ownFix+padding)
 	s.types(told(""), slip, ownFix)
@@ -93,6 +92,8 @@ func TestOnlyAStudentsOwnFixIsKept(t *testing.T) {
 		s.types(told("busy"), slip+strings.Repeat("\n", i+1), ownFix)
 	}
 	expect(t, s.get().Pairs, 1+maxVisitPairs)
+	s.types(told("as cmend would"), slip, answer(slip).Code)
+	expect(t, s.get().Pairs, 2+maxVisitPairs)
 	s.types(told("last"), slip+" ", ownFix)
 	s.call("DELETE pairs", nil).is(200, `"pairs":0`)
 	expect(t, s.onDisk("secret"), false)

@@ -6,7 +6,7 @@ import type { State } from "./state";
 
 const MEANING = {
   off: "Only the kinds of mistake are counted, and no new code is stored. Turn this on to keep each broken program with the student's own next fix, as a pair to train on. Their page will say so first.",
-  on: "Each broken program is kept with the student's own next fix, as a pair to train on, unless that is just what cmend suggested. Their page says so, and nothing is kept from a page that does not. No name is asked for, but a program may hold one.",
+  on: "Each broken program is kept with the student's own next fix, as a pair to train on. Their page says so, and nothing is kept from a page that does not. No name is asked for, but a program may hold one.",
 };
 
 export class Keeping {
