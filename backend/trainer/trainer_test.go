@@ -164,7 +164,12 @@ func TestRemote(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	worked := make(chan error)
 	go func() { worked <- c.WorkTraining(ctx, false, local.Handle) }()
-	defer func() { stop(); <-worked }()
+	defer func() {
+		stop()
+		if err := <-worked; err != nil {
+			t.Error(err)
+		}
+	}()
 
 	expectResult(t, remote, "done", "", "resumed after 0")
 	if exists(local.dir, "done") {
