@@ -31,7 +31,7 @@ PARTS := .cache/page
 EDGE := .cache/edge/edge.wasm
 NOTICES := $(PARTS)/THIRD-PARTY-LICENSES.txt
 
-.PHONY: all run install package edge test lint test-go test-wasm test-browser warm-cache test-tools fuzz gpu-check train train-rewriter train-deepfix train-rank bench bench-deepfix bench-locate bench-browser bench-speed clean
+.PHONY: all run install package edge test lint test-go test-wasm test-browser warm-cache test-tools fuzz gpu-check train train-rewriter train-deepfix train-rank bench bench-load bench-finetune bench-deepfix bench-locate bench-browser bench-speed clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -176,6 +176,15 @@ bench: bin/cmend
 	$(NEEDS_DATA)
 	go run ./bench/repair bin/cmend "$(DATA)"
 	go run ./bench/checker "$(DATA)/data"
+	$(MAKE) bench-load
+
+bench-load: warm-cache test-tools
+	$(NEEDS_DATA)
+	go run ./bench/load bin/cmend "$(DATA)"
+
+bench-finetune: bin/cmend
+	$(NEEDS_DATA)
+	go run ./bench/finetune bin/cmend "$(DATA)"
 
 bench-locate: bin/cmend
 	$(NEEDS_DATA)

@@ -7,5 +7,5 @@ go test -list '^Fuzz' ./... |
   awk '/^Fuzz/ { names[n++] = $1 } $1 == "ok" { for (i = 0; i < n; i++) print $2, names[i]; n = 0 }' |
   while read -r package target; do
     echo "== $package $target"
-    go test -run '^$' -fuzz "^$target\$" -fuzztime "$1" "$package"
+    go test -run '^$' -fuzz "^$target\$" -fuzztime "$1" -fuzzminimizetime 100x "$package"
   done
