@@ -41,10 +41,14 @@ func (l boundedListener) Accept() (net.Conn, error) {
 	}
 }
 
-// refuse answers without reading the request first. It reads after, as closing on unread bytes would lose the answer.
+// refuse waits for a request to begin, as a client drops an answer that comes before. It reads the rest after, as
+// closing on unread bytes would lose the answer.
 func refuse(conn net.Conn, why *api.Error) {
 	defer func() { _ = conn.Close() }()
-	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	_ = conn.SetDeadline(time.Now().Add(2 * time.Second))
+	if _, err := conn.Read(make([]byte, 1)); err != nil {
+		return
+	}
 	body := fmt.Sprintf(`{"error":%q}`, why.Message)
 	_, _ = fmt.Fprintf(conn, "HTTP/1.1 %d %s\r\nRetry-After: %d\r\nContent-Type: application/json\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s",
 		why.Status, http.StatusText(why.Status), why.RetryAfter(), len(body), body)

@@ -34,7 +34,7 @@ func TestAFullQueueRefusesTheGreedyAndAdmitsOthers(t *testing.T) {
 	limits.room[work.Fix], limits.roomEach = 2, 0
 	s := start(t, Config{Workers: judging(gate.check, 1), BehindProxy: true}, limits)
 	greedy, classmate := must(s.tryDial(from("10.0.0.1"))), must(s.tryDial(from("10.0.0.1")))
-	ask(t, greedy, 0, numbered(0))
+	ask(t, s.dial(), 0, numbered(0))
 	<-gate.entered
 	for n := 1; n <= 2; n++ {
 		ask(t, greedy, int64(n), numbered(n))
@@ -49,10 +49,9 @@ func TestAFullQueueRefusesTheGreedyAndAdmitsOthers(t *testing.T) {
 
 	outsider := must(s.tryDial(from("10.0.0.2")))
 	ask(t, outsider, 5, numbered(5))
-	expectReply(t, greedy, 1, 503)
+	expectReply(t, classmate, 3, 503) // the newest of the address that has the most
 	close(gate.open)
-	expectReply(t, greedy, 0, 0)
-	expectReply(t, classmate, 3, 0)
+	expectReply(t, greedy, 1, 0)
 	expectReply(t, outsider, 5, 0)
 	s.await("/metrics", "cmend_held_bytes 0\n")
 }
