@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -48,9 +49,10 @@ func TestTheClassSeesEveryFixAndTheStudentIsTold(t *testing.T) {
 	expect(t, s.do("GET", "/healthz", ""), 200, `"keeps_code":true`)
 	conn := s.dial()
 	for _, client := range []string{"first", "cached"} {
-		send(t, conn, object{"type": "fix", "id": 1, "code": broken, "client": client, "assignment": "week 1", "told": true})
+		send(t, conn, object{"type": "fix", "id": 1, "code": broken, "client": client, "assignment": "week 1", "told": true, "course": object{"help": "line"}})
 		told, seen := expectReply(t, conn, 1, 0).KeepsCode, <-teacher.seen
-		if !told || seen.Client != client || seen.Assignment != "week 1" || !seen.Told || seen.Code != broken || seen.Answer.Code != correct {
+		if !told || seen.Client != client || seen.Assignment != "week 1" || !seen.Told || seen.Code != broken || seen.Passes ||
+			!slices.Equal(seen.Kinds, []string{"missing-semicolon"}) {
 			t.Errorf("the student was told: %v; the class saw %+v", told, seen)
 		}
 	}

@@ -98,11 +98,10 @@ func (j *jobs) answer(ctx context.Context, lane work.Lane, request api.Request, 
 		return nil, err
 	}
 	if lane == work.Fix && j.config.Class != nil {
-		seen := class.Seen{Client: request.Client, Assignment: request.Assignment, Code: job.Program.Code, Told: request.Told}
-		if err := json.Unmarshal(result.Answer, &seen.Answer); err != nil {
-			return nil, err
-		}
-		j.config.Class.Observe(seen)
+		j.config.Class.Observe(class.Seen{
+			Client: request.Client, Assignment: request.Assignment, Code: job.Program.Code, Told: request.Told,
+			Passes: result.Outcome == string(engine.OK), Kinds: result.Kinds,
+		})
 	}
 	return result.Answer, nil
 }

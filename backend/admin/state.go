@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"cmend/backend/store"
-	"cmend/internal/engine"
 	"cmend/internal/explain"
 )
 
@@ -44,10 +43,7 @@ func (a *Admin) state() (State, error) {
 }
 
 var titles = sync.OnceValue(func() map[string]string {
-	byKind := map[string]string{
-		engine.SomeMistake: "A mistake whose kind the course's step of help withholds.",
-		engine.SomeWarning: "A warning whose kind the course's step of help withholds.",
-	}
+	byKind := map[string]string{}
 	for _, kind := range explain.Codes() {
 		lesson, _ := explain.Lookup(kind)
 		byKind[kind] = lesson.Message

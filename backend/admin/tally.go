@@ -14,7 +14,6 @@ import (
 
 	"cmend/backend/class"
 	"cmend/backend/store"
-	"cmend/internal/engine"
 )
 
 const (
@@ -59,7 +58,7 @@ func newTally(db *store.Store, changes *changes) *tally {
 
 // observe counts a kind only if the client's last answer lacked it, as a page asks again while the student types.
 func (t *tally) observe(seen class.Seen) {
-	key, kinds := visitKey{seen.Client, label(seen.Assignment)}, kindsOf(seen.Answer)
+	key, kinds := visitKey{seen.Client, label(seen.Assignment)}, seen.Kinds
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	last, known := t.visits.Get(key)
@@ -80,7 +79,7 @@ func (t *tally) observe(seen class.Seen) {
 	last.broken = ""
 	switch {
 	case !t.keep.Load() || !seen.Told || len(seen.Code) > maxKeptCode:
-	case seen.Answer.Status != engine.OK:
+	case !seen.Passes:
 		last.broken = seen.Code
 	case before != "" && last.pairs < maxVisitPairs && len(t.pairs) < maxBatchPairs && isFix(before, seen.Code):
 		last.pairs++
@@ -93,18 +92,6 @@ func (t *tally) count(key countKey, n int) {
 		key.assignment = store.OtherAssignments
 	}
 	t.counts[key] += n
-}
-
-// kindsOf lists each kind in an answer once.
-func kindsOf(answer engine.Answer) (kinds []string) {
-	for _, findings := range [][]engine.Finding{answer.Fixes, answer.Errors, answer.Warnings} {
-		for i := range findings {
-			if kind := findings[i].Kind; !slices.Contains(kinds, kind) {
-				kinds = append(kinds, kind)
-			}
-		}
-	}
-	return kinds
 }
 
 func (t *tally) run(ctx context.Context, log *slog.Logger) {

@@ -29,7 +29,8 @@ func answer(code string) engine.Answer {
 // types has a student type each version in turn.
 func (s site) types(who class.Seen, versions ...string) {
 	for _, who.Code = range versions {
-		who.Answer = answer(who.Code)
+		got := answer(who.Code)
+		who.Passes, who.Kinds = got.Status == engine.OK, got.Kinds()
 		s.Observe(who)
 	}
 }
@@ -106,7 +107,7 @@ func TestObserveNeitherWaitsNorGrowsWhileTheDiskDoesNotAnswer(t *testing.T) {
 	mistaken := answer(slip)
 	s.tally.writing.Lock()
 	for i := range students {
-		s.Observe(class.Seen{Client: fmt.Sprint(i), Assignment: fmt.Sprint(i), Code: slip, Answer: mistaken})
+		s.Observe(class.Seen{Client: fmt.Sprint(i), Assignment: fmt.Sprint(i), Code: slip, Kinds: mistaken.Kinds()})
 	}
 	expect(t, []int{s.tally.visits.Len(), len(s.tally.counts)}, []int{maxVisits, maxBatchCounts + 1})
 

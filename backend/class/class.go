@@ -2,15 +2,14 @@
 // not import the database.
 package class
 
-import "cmend/internal/engine"
-
 // Seen is one answered request for a fix, cached or not.
 type Seen struct {
 	Client     string // the id that a page made up for one visit; may be empty
 	Assignment string // as the page named it; may be empty
 	Code       string
-	Told       bool // the page was showing that code is kept
-	Answer     engine.Answer
+	Told       bool     // the page was showing that code is kept
+	Passes     bool     // Code compiles as it is
+	Kinds      []string // of its mistakes and warnings, each once
 }
 
 // Model is a fine-tuned edit model. Its bytes are shared, and must not be changed.

@@ -73,7 +73,9 @@ func compute(ctx context.Context, job Job, with runner.Runner) (result Result) {
 		return conclude(ctx, answer, string(answer.Status), err)
 	}
 	answer, err := with.Engine.Fix(ctx, job.Program)
-	return conclude(ctx, answer, string(answer.Status), err)
+	result = conclude(ctx, answer, string(answer.Status), err)
+	result.Kinds = answer.Kinds()
+	return result
 }
 
 func conclude(ctx context.Context, answer any, status string, err error) Result {

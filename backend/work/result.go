@@ -20,6 +20,8 @@ type Result struct {
 	// Answer is JSON, and Error is nil if there is one.
 	Answer []byte
 	Error  *api.Error
+	// Kinds are those of a fix's answer, which its JSON may hide from the student.
+	Kinds []string
 	// Cause is for the log, when the failure is the server's own. It holds no code.
 	Cause string
 	// Checker is the best one that the job had.

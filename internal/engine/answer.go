@@ -1,6 +1,10 @@
 package engine
 
-import "cmend/internal/source"
+import (
+	"slices"
+
+	"cmend/internal/source"
+)
 
 // Status says how far a repair got.
 type Status string
@@ -33,6 +37,20 @@ type Answer struct {
 	Errors []Finding `json:"errors"`
 	// Warnings do not stop the program from compiling. Their edits are offered and not applied.
 	Warnings []Finding `json:"warnings"`
+
+	withheld []string // the kinds of the findings that Help hides
+}
+
+// Kinds lists each kind that was found once. It is for the instructor, so it has those that Help hides too.
+func (a Answer) Kinds() []string {
+	kinds := slices.Clone(a.withheld)
+	for _, finding := range slices.Concat(a.Fixes, a.Errors, a.Warnings) {
+		if finding.Kind != SomeMistake && finding.Kind != SomeWarning {
+			kinds = append(kinds, finding.Kind)
+		}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
 }
 
 // Place is a position in the request's code.

@@ -22,6 +22,7 @@ func (r *report) withhold(answer Answer, help source.Help) Answer {
 	}
 	limited := emptyAnswer(r.original.Text)
 	limited.Help, limited.Checker, limited.Status = help, answer.Checker, Stuck
+	limited.withheld = answer.Kinds()
 	if answer.Status == OK {
 		limited.Status, limited.Sure = OK, true
 	}
