@@ -93,8 +93,7 @@ func Search(ctx context.Context, program *syntax.Program, proposer, second Propo
 		return Result{}, err
 	}
 	if _, sure, _ := s.offer(); !sure && second != nil && len(program.Tokens) <= usualTokens {
-		s = newSearch(program, second, budget)
-		s.calibration = secondCalibration()
+		s = newSecondSearch(program, proposer, second, budget)
 		if err := s.run(ctx); err != nil {
 			return Result{}, err
 		}
@@ -107,9 +106,13 @@ func Search(ctx context.Context, program *syntax.Program, proposer, second Propo
 	return s.result(), nil
 }
 
-// Options returns every repair that the search finds with the quick checker, unranked.
-func Options(ctx context.Context, program *syntax.Program, proposer Proposer, budget Budget) ([]Option, error) {
+// Options returns every repair that the search finds with the quick checker, unranked. Unless second is nil,
+// that is the second search.
+func Options(ctx context.Context, program *syntax.Program, proposer, second Proposer, budget Budget) ([]Option, error) {
 	s := newSearch(program, proposer, budget)
+	if second != nil {
+		s = newSecondSearch(program, proposer, second, budget)
+	}
 	err := s.run(ctx)
 	return s.options(), err
 }

@@ -269,3 +269,17 @@ func TestTheSecondProposerSearchesOnlyWhereTheFirstIsUnsure(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSecondProposerHandsOverAfterItsTurns(t *testing.T) {
+	first, asked := propose.Network{Model: trained(t)}, 0
+	second := first
+	second.Revise = func(_ *outline.Outline, _ syntax.Problem, proposals []propose.Proposal) []propose.Proposal {
+		asked++
+		return proposals
+	}
+	code := program(strings.Repeat("total = n\n", 2*secondTurns))
+	options, err := Options(t.Context(), syntax.Check(code, source.Dialect{}), first, second, Full)
+	if err != nil || len(options) == 0 || asked != secondTurns {
+		t.Errorf("got %d repairs and %v, after %d turns", len(options), err, asked)
+	}
+}

@@ -40,6 +40,7 @@ type search struct {
 	proposer    Proposer
 	calibration Calibration
 	budget      Budget
+	detour      float64 // in place of detourMargin
 	root        *state
 	queue       []candidate // the most promising last
 	// shelved holds the candidates that were set aside when the search committed to a step.
@@ -53,7 +54,7 @@ type search struct {
 
 func newSearch(program *syntax.Program, proposer Proposer, budget Budget) *search {
 	budget.Checks = min(budget.Checks, max(budget.Checks*usualTokens/len(program.Tokens), fewestChecks))
-	s := &search{proposer: proposer, budget: budget, root: newState(program), seen: map[uint64]bool{fingerprint(program.Tokens): true}}
+	s := &search{proposer: proposer, budget: budget, detour: detourMargin, root: newState(program), seen: map[uint64]bool{fingerprint(program.Tokens): true}}
 	s.calibration, s.committed = firstCalibration(), s.root
 	s.add(s.cleanPaste(s.root))
 	return s
@@ -102,7 +103,7 @@ func (s *search) run(ctx context.Context) error {
 		c := s.queue[len(s.queue)-1]
 		s.queue = s.queue[:len(s.queue)-1]
 		if c.edits == nil {
-			if len(s.repairs) == 0 || c.priority < s.repairs[0].cost+detourMargin {
+			if len(s.repairs) == 0 || c.priority < s.repairs[0].cost+s.detour {
 				s.expand(c.from)
 			}
 			continue

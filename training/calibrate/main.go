@@ -35,16 +35,23 @@ type options struct {
 	Rewriter kong.FileContentFlag `help:"The line rewriter that proposes beside it."`
 }
 
-func (o options) proposer() (propose.Network, repair.Budget, error) {
+// searcher is the search that is to be calibrated.
+type searcher struct {
+	first, second repair.Proposer
+	budget        repair.Budget
+}
+
+func (o options) searcher() (searcher, error) {
 	m, err := model.Load(o.Model)
 	if err != nil || o.Rewriter == nil {
-		return propose.Network{Model: m}, repair.Quick, err
+		return searcher{propose.Network{Model: m}, nil, repair.Quick}, err
 	}
-	second, err := rewrite.Load(o.Rewriter)
+	rewriter, err := rewrite.Load(o.Rewriter)
 	if err != nil {
-		return propose.Network{}, repair.Budget{}, err
+		return searcher{}, err
 	}
-	return propose.Network{Model: m, Revise: rewrite.Rewriter{Config: second.Config, Decoder: second.On(device.CPU{})}.Revise}, repair.Full, nil
+	revise := rewrite.Rewriter{Config: rewriter.Config, Decoder: rewriter.On(device.CPU{})}.Revise
+	return searcher{propose.Network{Model: m}, propose.Network{Model: m, Revise: revise}, repair.Full}, nil
 }
 
 // pair is the repairs that the search found for a program, and the meaning of the student's own.
@@ -54,13 +61,13 @@ type pair struct {
 }
 
 func (o options) run() error {
-	proposer, budget, err := o.proposer()
+	s, err := o.searcher()
 	if err != nil {
 		return err
 	}
 	var pairs []pair
 	for _, path := range o.Pairs {
-		found, err := search(path, proposer, budget)
+		found, err := s.search(path)
 		if err != nil {
 			return err
 		}
@@ -75,7 +82,7 @@ func (o options) run() error {
 	return out.Encode(fit(pairs))
 }
 
-func search(path string, proposer repair.Proposer, budget repair.Budget) (pairs []pair, err error) {
+func (s searcher) search(path string) (pairs []pair, err error) {
 	programs, err := corpus.Read(path)
 	if err != nil {
 		return nil, err
@@ -84,7 +91,7 @@ func search(path string, proposer repair.Proposer, budget repair.Budget) (pairs 
 		if program.Fixed == "" {
 			continue
 		}
-		options, err := repair.Options(context.Background(), syntax.Check(program.Code, source.Dialect{}), proposer, budget)
+		options, err := repair.Options(context.Background(), syntax.Check(program.Code, source.Dialect{}), s.first, s.second, s.budget)
 		if err != nil {
 			return nil, err
 		}
