@@ -74,15 +74,15 @@ func overload(b *bench) (row, error) {
 		return row{}, err
 	}
 	b.warm(s)
+	// The programs that an overloaded server answers are a random draw from the deck, so each crowd gets new ones too.
 	var peak float64
 	for _, clients := range []int{4, 16, 64} {
-		peak = max(peak, b.sustained(s, clients, sized(b, 20*time.Second)))
+		peak = max(peak, b.sustained(s, clients, sized(b, 30*time.Second)))
 	}
 	hall, err := b.hall(s, students)
 	if err != nil {
 		return row{}, err
 	}
-	b.deck.rewind()
 	var t tally
 	start, span := time.Now(), sized(b, time.Minute)
 	ctx, cancel := context.WithTimeout(b.ctx, span)

@@ -119,6 +119,7 @@ func scale(b *bench) (row, error) {
 			return row{}, err
 		}
 		b.warm(s)
+		b.deck.rewind()
 		rates[i] = b.sustained(s, 16, sized(b, 45*time.Second))
 	}
 	return row{

@@ -29,9 +29,8 @@ func times(n int) func() bool {
 	return func() bool { return asked.Add(1) <= int64(n) }
 }
 
-// sustained gives the full-tier answers a second that a crowd gets, from the start of the deck.
+// sustained gives the full-tier answers a second that a crowd gets.
 func (b *bench) sustained(s *server, clients int, span time.Duration) float64 {
-	b.deck.rewind()
 	start := time.Now()
 	return b.crowd(s, clients, func() bool { return time.Since(start) < span }).rate(start, span)
 }
