@@ -131,12 +131,18 @@ func best(o *outline.Outline, window []int, scores []float32, limit int, scoreNa
 }
 
 // likeliest returns the indexes of the scores that are worth a look, the highest first.
-func likeliest(scores []float32) (order []int) {
+func likeliest(scores []float32) []int {
+	// Costs are not negative, so their bits sort as they do, and plain integers sort several times faster.
+	var keys []uint64
 	for i, score := range scores {
 		if score > -highestCost {
-			order = append(order, i)
+			keys = append(keys, uint64(math.Float32bits(max(-score, 0)))<<32|uint64(i))
 		}
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
+	slices.Sort(keys)
+	order := make([]int, len(keys))
+	for i, key := range keys {
+		order[i] = int(uint32(key))
+	}
 	return order
 }

@@ -42,9 +42,9 @@ type search struct {
 	budget      Budget
 	detour      float64 // in place of detourMargin
 	root        *state
-	queue       []candidate // the most promising last
+	queue       []*candidate // the most promising last
 	// shelved holds the candidates that were set aside when the search committed to a step.
-	shelved   []candidate
+	shelved   []*candidate
 	committed *state
 	reached   []*state
 	repairs   []*state
@@ -91,8 +91,8 @@ func promise(st *state) float64 {
 }
 
 func (s *search) push(c candidate) {
-	at, _ := slices.BinarySearchFunc(s.queue, c, func(a, b candidate) int { return cmp.Compare(b.priority, a.priority) })
-	s.queue = slices.Insert(s.queue, at, c)
+	at, _ := slices.BinarySearchFunc(s.queue, &c, func(a, b *candidate) int { return cmp.Compare(b.priority, a.priority) })
+	s.queue = slices.Insert(s.queue, at, &c)
 }
 
 func (s *search) run(ctx context.Context) error {
@@ -108,7 +108,7 @@ func (s *search) run(ctx context.Context) error {
 			}
 			continue
 		}
-		s.check(c)
+		s.check(*c)
 		if sinceCommit++; sinceCommit >= patience && len(s.repairs) == 0 && s.commit() {
 			sinceCommit = 0
 		}
@@ -119,7 +119,7 @@ func (s *search) run(ctx context.Context) error {
 func (s *search) done() bool {
 	if len(s.queue) == 0 && len(s.repairs) == 0 {
 		for _, c := range s.shelved {
-			s.push(c)
+			s.push(*c)
 		}
 		s.shelved = nil
 	}
@@ -144,7 +144,7 @@ func (s *search) commit() bool {
 		return false
 	}
 	s.committed = best
-	s.queue = slices.DeleteFunc(s.queue, func(c candidate) bool {
+	s.queue = slices.DeleteFunc(s.queue, func(c *candidate) bool {
 		aside := !descends(c.from, best)
 		if aside {
 			s.shelved = append(s.shelved, c)

@@ -9,7 +9,7 @@ import (
 // The second proposer costs several times as much as the first, and on dev gains nothing past these bounds.
 const (
 	// secondTurns is how many states it proposes for. The search is best first, so they are the likeliest.
-	secondTurns        = 4
+	secondTurns        = 2
 	secondDetourMargin = 3.0
 )
 
