@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"cmend/backend/internal/origins"
 )
 
 // minToken is the fewest characters of a token that someone wrote into the file.
@@ -64,11 +65,9 @@ func needOwnOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		if origin := r.Header.Get("Origin"); origin != "" {
-			if address, err := url.Parse(origin); err != nil || !strings.EqualFold(address.Host, r.Host) {
-				errOrigin.ServeHTTP(w, r)
-				return
-			}
+		if !origins.Same(r) {
+			errOrigin.ServeHTTP(w, r)
+			return
 		}
 		next.ServeHTTP(w, r)
 	})

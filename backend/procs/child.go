@@ -24,7 +24,7 @@ type child struct {
 
 // launch starts this program again. Its standard error is dropped, as a crash may quote a student's code.
 func launch(args []string) (*child, error) {
-	path, err := executable()
+	path, err := Executable()
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// executable is, on Linux, the file that this process runs even after an upgrade has replaced it.
-func executable() (string, error) {
+// Executable is, on Linux, the file that this process runs even after an upgrade has replaced it.
+func Executable() (string, error) {
 	const self = "/proc/self/exe"
 	if _, err := os.Stat(self); err == nil && runtime.GOOS == "linux" {
 		return self, nil

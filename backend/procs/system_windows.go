@@ -7,7 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func executable() (string, error) { return os.Executable() }
+// Executable is the file that this process runs.
+func Executable() (string, error) { return os.Executable() }
 
 func takeName() {}
 

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 	"time"
 )
@@ -68,12 +67,4 @@ func isFull(err error) bool {
 		}
 	}
 	return false
-}
-
-// executable names the running program. On Linux that holds even after an upgrade has replaced its file.
-func executable() (string, error) {
-	if runtime.GOOS == "linux" {
-		return "/proc/self/exe", nil
-	}
-	return os.Executable()
 }

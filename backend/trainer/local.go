@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"sync"
+
+	"cmend/backend/procs"
 )
 
 // mostCrashes is how often in a row a job's process may die without getting any further.
@@ -79,7 +81,7 @@ func (l Local) Train(ctx context.Context, id string, job Job, progress func(Poin
 
 // attempt runs one child, and returns its last message and why it ended.
 func (l Local) attempt(ctx context.Context, folder string, job Job, progress func(Point)) (last message, err error) {
-	self, err := executable()
+	self, err := procs.Executable()
 	if err != nil {
 		return last, err
 	}

@@ -65,11 +65,11 @@ func (o Allowed) Explain(next http.Handler) http.Handler {
 }
 
 func (o Allowed) allow(r *http.Request) bool {
-	return sameOrigin(r) || o.others != nil && o.others.OriginAllowed(r)
+	return Same(r) || o.others != nil && o.others.OriginAllowed(r)
 }
 
-// sameOrigin is true of our own page, and of any client that is not a browser.
-func sameOrigin(r *http.Request) bool {
+// Same is true of our own page, and of any client that is not a browser.
+func Same(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	if origin == "" {
 		return true
